@@ -1,0 +1,15 @@
+"""Reads legislation into provisions and statements, and compares two versions of an act."""
+
+from regwatch.law.document import Document, NoText, Provision, Statement, UnreadableDocument
+from regwatch.law.readers import read, read_path, snapshot_of
+
+__all__ = [
+    "Document",
+    "NoText",
+    "Provision",
+    "Statement",
+    "UnreadableDocument",
+    "read",
+    "read_path",
+    "snapshot_of",
+]

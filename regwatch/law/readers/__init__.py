@@ -1,0 +1,51 @@
+"""Reads any supported format into a Document, telling the formats apart by content."""
+
+import re
+from pathlib import Path
+
+from regwatch.law.document import Document, UnreadableDocument
+from regwatch.law.readers.archive import unzip, zip_folder
+from regwatch.law.readers.clml import read_clml
+from regwatch.law.readers.formex import ROOTS, read_formex
+from regwatch.law.readers.markup import MAX_BYTES, check_elements, check_size, local_name, parse_xml
+
+
+def read(data: bytes) -> Document:
+    """Reads Formex (XML or zip), EUR-Lex (X)HTML or CLML; raises UnreadableDocument otherwise."""
+    check_size(len(data))
+    document = _read_any(data)
+    if not document.provisions and not document.repealed:
+        raise UnreadableDocument("the file holds no provisions")
+    return document
+
+
+def read_path(path: Path | str) -> Document:
+    """Reads a file, or a folder of unpacked Formex."""
+    return read(snapshot_of(path))
+
+
+def snapshot_of(path: Path | str) -> bytes:
+    """The bytes to keep for a file, or for a folder of unpacked Formex."""
+    path = Path(path)
+    try:
+        if path.is_dir():
+            return zip_folder(path)
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UnreadableDocument(f"the file cannot be opened: {error.strerror}") from error
+    check_size(len(data))
+    return data
+
+
+def _read_any(data: bytes) -> Document:
+    if data.startswith(b"PK"):
+        files = unzip(data)
+        check_elements(b"".join(files))
+        return read_formex([parse_xml(file) for file in files])
+    root = parse_xml(data)
+    if local_name(root) == "Legislation":
+        return read_clml(root)
+    if root.tag in ROOTS:
+        return read_formex([root])
+    raise UnreadableDocument(f"this XML is not legislation: its root is <{local_name(root)[:40]}>")

@@ -1,0 +1,56 @@
+"""The small tree that every format is read into, before it is cut into statements."""
+
+from dataclasses import dataclass, field
+
+from regwatch.law.document import Amendment, Role
+
+Marks = tuple[Amendment, ...]
+
+CELL_BREAK = " | "
+IMAGE = "[image]"
+
+
+@dataclass(slots=True)
+class Text:
+    """A paragraph, a heading or a table row."""
+
+    words: str
+    role: Role = Role.SENTENCE
+    marks: Marks = ()
+    quoted: bool = False
+    prospective: bool = False
+    extent: str = ""
+
+
+@dataclass(slots=True)
+class Block:
+    """A numbered paragraph or a list item, with all that stands under its number."""
+
+    number: str = ""  # as printed: "1.", "(g)", "—"
+    label: str = ""  # as cited: "1", "g"; empty where it cannot be cited
+    content: list["Block | Text"] = field(default_factory=list)
+
+
+def tidy(text: str) -> str:
+    """The text on one line, with single ordinary spaces."""
+    return " ".join(text.split())
+
+
+def unique(marks: Marks | list[Amendment]) -> Marks:
+    return tuple(dict.fromkeys(marks)) if len(marks) > 1 else tuple(marks)
+
+
+def row_of(cells: list[str]) -> str:
+    """A table row as one line. Empty cells keep their place, as a value's column is its meaning."""
+    return tidy(CELL_BREAK.join(cells)).rstrip("| ")
+
+
+class Ids:
+    """Gives out provision ids, numbering any that the publisher repeats."""
+
+    def __init__(self) -> None:
+        self._uses: dict[str, int] = {}
+
+    def claim(self, wanted: str) -> str:
+        uses = self._uses[wanted] = self._uses.get(wanted, 0) + 1
+        return wanted if uses == 1 else self.claim(f"{wanted}-n{uses}")

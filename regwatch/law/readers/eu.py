@@ -1,0 +1,212 @@
+"""Gathers the lines of an EU act, from Formex or HTML, into provisions."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import partial
+
+from regwatch.law.document import Amendment, Provision, Role
+from regwatch.law.readers.blocks import Ids, Marks, Text, unique
+from regwatch.law.readers.eu_names import ANNEX, ARTICLE, DIVISION, slug
+from regwatch.law.readers.outline import nest
+from regwatch.law.readers.statements import Path, brackets, cut_statements
+
+
+class Kind(Enum):
+    TEXT = auto()
+    ROW = auto()
+    HEADING = auto()  # of whatever it stands in
+    ARTICLE = auto()  # "Article 3"
+    DIVISION = auto()  # "CHAPTER II"
+    ANNEX = auto()  # "ANNEX I"
+    FINAL = auto()  # text after the last article
+    FOOTNOTE = auto()
+
+
+@dataclass(slots=True)
+class Line:
+    kind: Kind
+    words: str  # empty where only a mark is left of deleted text
+    marks: Marks = ()
+    quoted: bool = False
+
+
+@dataclass(slots=True)
+class _Draft:
+    id: str
+    citation: str
+    division: str = ""
+    texts: list[Text] = field(default_factory=list)
+    marks: list[Amendment] = field(default_factory=list)
+
+
+_ROLES = {Kind.TEXT: Role.SENTENCE, Kind.FINAL: Role.SENTENCE, Kind.ROW: Role.ROW}
+_BINDING = re.compile(r"This (?:Regulation|Decision) shall be binding in its entirety")
+SIGNED = re.compile(r"Done at [A-Z][^,]{2,30},? .{0,12}\d")
+_CITES_JOURNAL = re.compile(r"\bOJ,? ?(?:No\b|[LC]\b|[LC]?\d|Special)|Official Journal|ELI:")
+_TITLE_NOTE = re.compile(r" ?\((?:Text with|recast|codifi|notified|Only the)[^)]*\)+", re.I)
+
+
+class _Gatherer:
+    def __init__(self) -> None:
+        self.drafts: list[_Draft] = []
+        self.footnotes = _Draft("footnotes", "Footnotes")
+        self.divisions: dict[str, str] = {}  # "Chapter" -> "II", outermost first
+        self.in_annexes = False
+        self.signed = False
+
+    def take(self, line: Line) -> None:
+        kind, words = line.kind, line.words
+        if kind is Kind.FOOTNOTE:
+            # Most only say where a cited act was published; the others may hold a rule.
+            if words and not _CITES_JOURNAL.search(words):
+                self.footnotes.texts.append(Text(words, marks=line.marks))
+            return
+        if words and not line.quoted:
+            words = self._open(kind, words)
+        if self.signed:
+            return
+        if not self.drafts:
+            self._start("text", "Text")
+        draft = self.drafts[-1]
+        draft.marks += line.marks
+        if words:
+            draft.texts.append(Text(words, _ROLES.get(kind, Role.HEADING), line.marks, line.quoted))
+
+    def _open(self, kind: Kind, words: str) -> str:
+        """Starts a provision if the line opens one, and gives back the rest of the line."""
+        if kind is Kind.ANNEX:
+            return self._open_annex(words)
+        if self.in_annexes:
+            return words
+        if kind is Kind.ARTICLE:
+            found = ARTICLE.fullmatch(words)
+            number = (found[2] or "").replace(" ", "") if found else slug(words)
+            citation = f"Article {number}" if found and number else words
+            self._start(f"article-{number.lower() or 'sole'}", citation)
+            return ""
+        if kind is Kind.DIVISION:
+            return self._open_division(words)
+        if SIGNED.match(words):
+            self.signed = True
+        elif (kind is Kind.FINAL or _BINDING.match(words)) and not self.signed:
+            if not self.drafts or self.drafts[-1].id != "final":
+                self.divisions.clear()
+                self._start("final", "Final words")
+        return words
+
+    def _open_annex(self, words: str) -> str:
+        self.divisions.clear()
+        if found := ANNEX.match(words):
+            number = found[1] or ""
+            self._start(slug(f"annex {number.replace(' ', '')}"), f"Annex {number}".strip())
+            words = words[found.end() :]
+        elif not (self.in_annexes and words.lower().startswith("appendix")):
+            self._start(slug(words) or "annex", words[:60])
+        self.in_annexes = True
+        return words
+
+    def _open_division(self, words: str) -> str:
+        found = DIVISION.match(words)
+        if not found:
+            # A heading with no number is one of the division that it stands in.
+            self._start_division()
+            return words
+        level = re.sub("[- ]", "", found[1]).capitalize()
+        while level in self.divisions:
+            self.divisions.popitem()
+        self.divisions[level] = found[2].replace(" ", "")
+        self._start_division()
+        return words[found.end() :]
+
+    def _start_division(self) -> None:
+        name = self._division()
+        identifier = "-".join(map(slug, name.split(", "))) or "headings"
+        self._start(identifier, name or "Headings")
+
+    def _division(self) -> str:
+        return ", ".join(f"{level} {number}" for level, number in self.divisions.items())
+
+    def _start(self, identifier: str, citation: str) -> None:
+        self.signed = False
+        self.drafts.append(_Draft(identifier, citation, self._division()))
+
+
+def gather(title: str, lines: Iterable[Line]) -> tuple[Provision, ...]:
+    """The provisions in some lines, which run from the end of the preamble."""
+    gatherer = _Gatherer()
+    for line in lines:
+        gatherer.take(line)
+    drafts = [
+        draft
+        for draft in (*_merge_divisions(gatherer.drafts), gatherer.footnotes)
+        if draft.texts or draft.id.startswith(("article", "annex"))
+    ]
+    if drafts and title:
+        heading = Text(_TITLE_NOTE.sub("", title), Role.HEADING)
+        drafts.insert(0, _Draft("title", "Title", texts=[heading]))
+    ids = Ids()
+    # An emptied article gives way to a new one that took its number.
+    live = {draft.id for draft in drafts if draft.texts}
+    return tuple(_provision(d, ids) for d in drafts if d.texts or d.id not in live)
+
+
+def _merge_divisions(drafts: list[_Draft]) -> list[_Draft]:
+    """Puts the unnumbered headings of a division with its own, as they have no id."""
+    merged = []
+    divisions: dict[str, _Draft] = {}
+    for draft in drafts:
+        if draft.citation in (draft.division, "Headings"):
+            first = divisions.setdefault(draft.id, draft)
+            if first is not draft:
+                first.texts += draft.texts
+                first.marks += draft.marks
+                continue
+        merged.append(draft)
+    return merged
+
+
+def _provision(draft: _Draft, ids: Ids) -> Provision:
+    texts = draft.texts
+    is_article = draft.id.startswith("article")
+    parts = cut_statements(nest(texts), partial(_cite, draft.citation, is_article))
+    heading = parts[0].words if parts and parts[0].role is Role.HEADING else ""
+    emptied = not parts
+    return Provision(
+        id=ids.claim(draft.id),
+        citation=draft.citation,
+        heading=heading,
+        parts=parts,
+        division=draft.division,
+        repealed=emptied,
+        amendments=unique(draft.marks),
+    )
+
+
+def _cite(provision: str, is_article: bool, path: Path) -> str:
+    """Article 2(1)(a), but Annex I, Part A, point 2.1(a)."""
+    if is_article:
+        return provision + brackets(path)
+    named = [label for label in path if " " in label]
+    points = path[len(named) :]
+    for at in range(len(points) - 1, 0, -1):
+        if points[at].startswith(f"{points[at - 1]}."):  # point 2.1 already says "2"
+            points = points[at:]
+            break
+    if points:
+        lettered = points[0].islower() and points[0].isalpha()
+        named.append(f"point {brackets(points) if lettered else points[0] + brackets(points[1:])}")
+    return ", ".join((provision, *named))
+
+
+def deletions(lines: Iterable[Line]) -> Marks:
+    """The marks that are all that is left of some text."""
+    return unique([mark for line in lines if not line.words for mark in line.marks])
+
+
+def deleted_provision(mark: Amendment, heading: Line) -> Amendment:
+    """The mark, with the id of the provision whose heading it deleted."""
+    gatherer = _Gatherer()
+    gatherer.take(heading)
+    return replace(mark, provision=gatherer.drafts[-1].id)
