@@ -20,7 +20,7 @@ class InvalidIdentifier(ValueError):
 
 
 class Source(StrEnum):
-    EURLEX = "eurlex"
+    EURLEX = "eu"
     UK = "uk"
 
     @property

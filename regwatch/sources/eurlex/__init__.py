@@ -1,0 +1,1 @@
+"""EUR-Lex, through Cellar: SPARQL for what exists, content negotiation for the text."""

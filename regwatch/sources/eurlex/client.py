@@ -1,0 +1,97 @@
+"""The EUR-Lex client."""
+
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from regwatch.law.document import Format
+from regwatch.sources.bodies import day, whole_act
+from regwatch.sources.contract import Checked, Fetched, Found, Listing, Search, Watched
+from regwatch.sources.errors import BadAnswer, NotFound, SourceError
+from regwatch.sources.eurlex import listing, queries
+from regwatch.sources.eurlex.sparql import Row, select, select_all
+from regwatch.sources.http import Http
+
+ALIASES = ("publications.europa.eu",)
+BATCH = 100  # acts in one query; a quiet check is two queries a batch
+
+_ACCEPT = {
+    Format.FORMEX: "application/zip;mtype=fmx4",
+    Format.HTML: "application/xhtml+xml, text/html;q=0.9",
+}
+
+
+class EurLex:
+    formats: tuple[Format, ...] = (Format.FORMEX, Format.HTML)
+
+    def __init__(self, http: Http) -> None:
+        self.http = http
+
+    def check(self, acts: Sequence[Watched]) -> Iterator[tuple[str, Checked | SourceError]]:
+        for start in range(0, len(acts), BATCH):
+            batch = acts[start : start + BATCH]
+            try:
+                answers = self._check_batch(batch)
+            except SourceError as error:
+                answers = dict.fromkeys((watched.act for watched in batch), error)
+            yield from answers.items()
+
+    def fetch(self, act: str, version: str, format: Format) -> Fetched:
+        answer = self.http.request(
+            f"/resource/celex/{quote(version, safe='')}",
+            {"Accept": _ACCEPT[format], "Accept-Language": "eng"},
+        )
+        fetched = whole_act(answer, act)
+        if fetched.document.version not in ("", version):
+            raise BadAnswer(f"The text that came is another version, {fetched.document.version}.")
+        return fetched
+
+    def search(self, search: Search, limit: int) -> list[Found]:
+        rows = select(self.http, queries.matching(search, limit))
+        # A misspelt subject would otherwise look like a quiet one for ever.
+        subject = search.subject
+        if subject and not rows and not select(self.http, queries.subject_in_use(subject)):
+            raise NotFound(f"EUR-Lex has no EuroVoc subject {subject!r}.")
+        found = {
+            row["celex"]: Found(row["celex"], row.get("title", ""), day(row.get("adopted")))
+            for row in rows
+            if search.matches_title(row.get("title", ""))
+        }
+        return list(found.values())
+
+    def _check_batch(self, batch: Sequence[Watched]) -> dict[str, Checked | SourceError]:
+        acts = [watched.act for watched in batch]
+        originals = self._rows(queries.originals(acts), "key")
+        families = self._rows(queries.family(acts), "act")
+        answers: dict[str, Checked | SourceError] = {}
+        changed = {}
+        for watched in batch:
+            act = watched.act
+            marker = listing.digest(originals[act] + families[act])
+            if not originals[act]:
+                answers[act] = NotFound(f"EUR-Lex knows no act {act}.")
+            elif watched.relist or marker != watched.marker:
+                changed[act] = marker
+            else:
+                answers[act] = Checked(marker)
+        affected = [
+            act
+            for act in changed
+            if any(row["relation"] != queries.CONSOLIDATES for row in families[act])
+        ]
+        instruments = self._rows(queries.instruments(affected), "key") if affected else {}
+        effects = self._rows(queries.effects(affected), "act") if affected else {}
+        for act, marker in changed.items():
+            original, family = originals[act], families[act]
+            answers[act] = Checked(
+                marker,
+                Listing(
+                    act,
+                    original[0].get("title", ""),
+                    listing.versions(act, original, family),
+                    listing.notices(original, family, instruments, effects.get(act, [])),
+                ),
+            )
+        return answers
+
+    def _rows(self, query: tuple[str, str], by: str) -> dict[str, list[Row]]:
+        return listing.grouped(select_all(self.http, *query), by)

@@ -1,0 +1,1 @@
+"""legislation.gov.uk: the Publication Log for what happened, CLML for versions and text."""

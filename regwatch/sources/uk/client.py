@@ -1,0 +1,184 @@
+"""The legislation.gov.uk client."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from itertools import islice
+from urllib.parse import urlencode
+from urllib.robotparser import RobotFileParser
+
+from regwatch.law.document import Format
+from regwatch.sources.bodies import day, whole_act
+from regwatch.sources.contract import (
+    Checked,
+    Fetched,
+    Found,
+    ListedVersion,
+    Listing,
+    Search,
+    Watched,
+)
+from regwatch.sources.errors import BadAnswer, NotFound, SourceError
+from regwatch.sources.http import Http
+from regwatch.sources.uk import log, metadata, xml
+from regwatch.sources.uk.metadata import ORIGINALS
+
+ALIASES = ("www.legislation.gov.uk", "legislation.gov.uk", "legislation.data.gov.uk")
+CACHED_FOR = timedelta(minutes=65)  # a document may be an hour behind the log
+FEW_ACTS = 10  # up to here, each act's own log is cheaper to read than the whole one
+MAX_PAGES = 25  # of one act's log; past that, it is simply listed
+_ROBOTS_SECONDS = 24 * 3600
+
+
+class Legislation:
+    formats: tuple[Format, ...] = (Format.CLML,)
+
+    def __init__(self, http: Http) -> None:
+        self._http = http
+        self._least_interval = http.interval
+        self._robots_due = 0.0
+
+    @property
+    def http(self) -> Http:
+        """The connection, slowed to the crawl delay that robots.txt asks for."""
+        if time.monotonic() >= self._robots_due:
+            robots = RobotFileParser()
+            try:
+                robots.parse(self._http.request("/robots.txt").body.decode("latin-1").splitlines())
+            except NotFound:
+                robots.parse([])
+            delay = float(robots.crawl_delay(self._http.user_agent) or 0)
+            self._http.interval = max(self._least_interval, delay)
+            self._http.pace.hold(delay)  # robots.txt was itself a request
+            self._robots_due = time.monotonic() + _ROBOTS_SECONDS
+        return self._http
+
+    def check(self, acts: Sequence[Watched]) -> Iterator[tuple[str, Checked | SourceError]]:
+        recent, reaches = self._whole_log(acts)
+        for watched in acts:
+            try:
+                yield watched.act, self._check(watched, recent, reaches)
+            except SourceError as error:
+                yield watched.act, error
+
+    def fetch(self, act: str, version: str, format: Format) -> Fetched:
+        try:
+            fetched = whole_act(self.http.request(f"/{act}/{version}/data.xml"), act)
+        except NotFound:
+            if version in ORIGINALS:
+                raise
+            # An act that is wholly prospective is served only without a version.
+            fetched = whole_act(self.http.request(f"/{act}/data.xml"), act)
+            if fetched.document.version != version:
+                raise
+        # The service answers any date, with the version in force on it.
+        served = fetched.document.version
+        if served != version and (version not in ORIGINALS or fetched.document.applies_from):
+            raise BadAnswer(f"The text that came is another version, {served}.")
+        return fetched
+
+    def search(self, search: Search, limit: int) -> list[Found]:
+        query = {"title": search.words, "results-count": limit}
+        if search.since:
+            query["sort"] = "published"
+        feed = xml.root(self.http.request(f"/all/data.feed?{urlencode(query)}"), "feed")
+        found = [
+            Found(
+                xml.item(xml.text(entry, "atom:id")),
+                xml.text(entry, "atom:title"),
+                day(xml.attribute(entry, "ukm:CreationDate", "Date")),
+            )
+            for entry in feed.iterfind("atom:entry", xml.NAMES)
+        ]
+        # The service ignores a parameter that it does not know, and then lists everything.
+        return [
+            each
+            for each in found
+            if each.act
+            and search.matches_title(each.title)
+            and not (search.since and each.adopted and each.adopted < search.since)
+        ]
+
+    def _whole_log(self, acts: Sequence[Watched]) -> tuple[list[log.Entry], datetime | None]:
+        """The log's newest entries, and the time after which they are complete.
+
+        It is read only while that costs less than asking after each act not yet covered.
+        """
+        markers = [datetime.fromisoformat(watched.marker) for watched in acts if watched.marker]
+        if len(acts) <= FEW_ACTS:
+            return [], None
+        entries: list[log.Entry] = []
+        try:
+            for read, (page, last) in enumerate(log.pages(self.http), 1):
+                entries += page
+                reaches = log.BEGINNING if last else min(entry.at for entry in page)
+                if sum(marker < reaches for marker in markers) <= read - 1:
+                    break
+        except SourceError:
+            return [], None  # each act's own log is then asked, and reports its own failure
+        return entries, reaches
+
+    def _check(
+        self, watched: Watched, recent: list[log.Entry], reaches: datetime | None
+    ) -> Checked:
+        since = datetime.fromisoformat(watched.marker) if watched.marker else None
+        entries, relist = list(recent), watched.relist or since is None
+        if reaches is None or (since and since < reaches):
+            try:
+                own, complete = self._own_log(watched.act, since)
+            except SourceError as error:
+                # A broken log must not also stop the sweep that makes up for it.
+                if not relist and not isinstance(error, NotFound):
+                    raise
+                own, complete = [], False
+            entries += own
+            relist = relist or not complete
+        marker = max([since or log.BEGINNING, *(entry.at for entry in entries)]).isoformat()
+        about = [entry for entry in entries if entry.act == watched.act and entry.matters]
+        news = [entry for entry in about if since and entry.at > since]
+        if not news and not relist:
+            return Checked(marker)
+        listing = _with_news(self._listing(watched.act), news)
+        latest = max((entry.at for entry in about), default=log.BEGINNING)
+        stale_for = min(latest + CACHED_FOR - datetime.now(UTC), CACHED_FOR)
+        return Checked(marker, replace(listing, settles_in=max(0, stale_for.total_seconds())))
+
+    def _own_log(self, act: str, since: datetime | None) -> tuple[list[log.Entry], bool]:
+        entries: list[log.Entry] = []
+        if act.count("/") > 2:  # the log's addresses have no place for a regnal year
+            return entries, False
+        # One editorial update republishes many versions, and the new one need not be on page 1.
+        for page, last in islice(log.pages(self.http, act), MAX_PAGES):
+            if any(entry.act != act for entry in page):
+                break
+            entries += page
+            if last or since is None or any(entry.at <= since for entry in page):
+                return entries, True
+        return entries, False
+
+    def _listing(self, act: str) -> Listing:
+        try:
+            answer = self.http.request(f"/{act}/data.xml")
+        except NotFound as error:
+            raise NotFound(f"legislation.gov.uk knows no act {act}.") from error
+        listing = metadata.listing(xml.root(answer, "Legislation"))
+        # An act may go by two names (uksi and wsi, calendar and regnal year) but has one number.
+        renamed = (
+            f"/{listing.act}/" in answer.url
+            and listing.act.rpartition("/")[2] == act.rpartition("/")[2]
+        )
+        if listing.act != act and not renamed:
+            raise BadAnswer(f"The text that came is of another act, {listing.act}.")
+        return listing
+
+
+def _with_news(listing: Listing, news: list[log.Entry]) -> Listing:
+    """Stamp the versions that the log names, and add those that a cached document lacks."""
+    versions = {version.id: version for version in listing.versions}
+    original = next((name for name in versions if name in ORIGINALS), None)
+    for entry in sorted(news, key=lambda entry: entry.at):
+        if name := (entry.version in ORIGINALS and original) or entry.version:
+            known = versions.get(name) or ListedVersion(name, day(name), promised=True)
+            versions[name] = replace(known, stamp=entry.at.isoformat())
+    return replace(listing, versions=tuple(versions.values()))
