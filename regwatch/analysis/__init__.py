@@ -1,0 +1,1 @@
+"""A comparison and its predictions, joined into a report that is a plain value."""

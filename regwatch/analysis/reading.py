@@ -1,0 +1,211 @@
+"""How a lawyer reads a change: its label, its weight and its place in the order."""
+
+import re
+from collections.abc import Iterable
+from enum import IntEnum
+
+from classifier.prediction import DUTIES, LABELS, Prediction
+from regwatch.analysis.report import ReportedChange, Side
+from regwatch.law.changes import Kind
+from regwatch.law.document import STANDS_ALONE, Role, Statement
+
+Summary = dict[str, dict[str, int]]
+
+OUTCOMES = ("added", "altered", "removed")
+# Below this, a new label is the model hesitating between two and not the law changing its mind.
+TURNING_SHIFT = 0.35
+SCOPE = re.compile(
+    r"\b[Tt]his (?:Act|Regulation|Directive|Decision|Order|Part|Title|Chapter|Schedule)\b"
+    r"[^.;]{0,80}?\b(?:appl(?:y|ies)|extends?)\b"
+    r"|\b[Tt]hese (?:Regulations|Rules)\b[^.;]{0,80}?\b(?:apply|extend)\b"
+)
+
+
+class Group(IntEnum):
+    """The one order in which changes are read. It never hides any."""
+
+    NEW_DUTY = 1
+    COMMENCED_DUTY = 2
+    ALTERED_DUTY = 3
+    REMOVED_DUTY = 4
+    LOST_PERMISSION = 5
+    DEFINITION = 6
+    SCOPE = 7
+    ANNEX = 8
+    OTHER = 9
+    MOVED = 10
+    MINOR = 11
+
+    @property
+    def title(self) -> str:
+        return TITLES[self]
+
+    @property
+    def is_duty(self) -> bool:
+        return self <= Group.REMOVED_DUTY
+
+
+TITLES = {
+    Group.NEW_DUTY: "New duties",
+    Group.COMMENCED_DUTY: "Duties now in force",
+    Group.ALTERED_DUTY: "Altered duties",
+    Group.REMOVED_DUTY: "Removed duties",
+    Group.LOST_PERMISSION: "Lost permissions",
+    Group.DEFINITION: "Definitions",
+    Group.SCOPE: "Scope",
+    Group.ANNEX: "Annexes and schedules",
+    Group.OTHER: "Other changes",
+    Group.MOVED: "Moved or renumbered",
+    Group.MINOR: "Punctuation only",
+}
+
+
+def shown_label(
+    statement: Statement, prediction: Prediction, correction: str = ""
+) -> str:
+    return correction or (prediction.label if _can_bind(statement) else "none")
+
+
+def side(statement: Statement, prediction: Prediction, correction: str = "") -> Side:
+    label = shown_label(statement, prediction, correction)
+    return Side(statement, prediction, label, corrected=bool(correction))
+
+
+def is_duty(side: Side | None) -> bool:
+    """An obligation or a prohibition, or likely enough to be put forward as one."""
+    if side is None:
+        return False
+    possible = side.prediction.duty and not side.corrected and _can_bind(side.statement)
+    return side.label in DUTIES or possible
+
+
+def leading_label(change: ReportedChange) -> str:
+    """The label to show first: the new one, unless a duty or every effect has gone."""
+    labels = [side.label for side in _sides(change)]
+    duties = [label for label in labels if label in DUTIES]
+    effects = [label for label in labels if label != "none"]
+    return (duties or effects or labels)[0]
+
+
+def shift(change: ReportedChange) -> float:
+    """How much probability moved, from 0 to 1. A missing statement has no legal effect."""
+    old, new = _probabilities(change.old), _probabilities(change.new)
+    return min(
+        1.0, sum(abs(new.get(label, 0) - old.get(label, 0)) for label in LABELS) / 2
+    )
+
+
+def frames_list(change: ReportedChange) -> bool:
+    """A heading, lead-in or closing that came or went with items, whose text repeats it."""
+    whole = change.kind in (Kind.ADDED, Kind.REMOVED, Kind.COMMENCED)
+    return whole and _sides(change)[0].statement.role not in STANDS_ALONE
+
+
+def group(change: ReportedChange, provision_id: str = "") -> Group:
+    if change.minor:
+        return Group.MINOR
+    if change.kind is Kind.MOVED:
+        return Group.MOVED
+    if is_duty(change.old) or is_duty(change.new):
+        return _duty_group(change)
+    gone = change.new is None or _turned(change)
+    if gone and change.old and change.old.label == "permission":
+        return Group.LOST_PERMISSION
+    statements = [side.statement for side in _sides(change)]
+    signals = {signal.name for signal in change.signals}
+    if "definition" in signals or any(statement.defines for statement in statements):
+        return Group.DEFINITION
+    if "extent" in signals or any(
+        SCOPE.search(statement.text) and _can_bind(statement)
+        for statement in statements
+    ):
+        return Group.SCOPE
+    if statements[0].role is Role.ROW or provision_id.startswith(("annex", "schedule")):
+        return Group.ANNEX
+    return Group.OTHER
+
+
+def summarise(changes: Iterable[ReportedChange]) -> Summary:
+    """Counts for every label. A duty that commences is added; one that turns is removed too."""
+    summary = {label: dict.fromkeys(OUTCOMES, 0) for label in LABELS}
+    for change in changes:
+        if change.minor or change.kind is Kind.MOVED or frames_list(change):
+            continue
+        if change.new and _commenced(change):
+            summary[change.new.label]["added"] += 1
+        elif change.old and change.new and not _turned(change):
+            summary[leading_label(change)]["altered"] += 1
+        else:
+            if change.old:
+                summary[change.old.label]["removed"] += 1
+            if change.new:
+                summary[change.new.label]["added"] += 1
+    return summary
+
+
+def in_words(summary: Summary) -> str:
+    """As in "2 obligations added and 1 altered; 1 permission removed; 3 other changes"."""
+    phrases = []
+    for label in LABELS[:-1]:
+        counts = [
+            (n, outcome) for outcome in OUTCOMES if (n := summary[label][outcome])
+        ]
+        if counts:
+            (n, outcome), *rest = counts
+            parts = [
+                f"{_count(n, label)} {outcome}",
+                *(f"{n} {outcome}" for n, outcome in rest),
+            ]
+            phrases.append(
+                " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+            )
+    if others := sum(summary["none"].values()):
+        phrases.append(_count(others, "other change" if phrases else "change"))
+    return "; ".join(phrases) or "No change of substance"
+
+
+def _duty_group(change: ReportedChange) -> Group:
+    if is_duty(change.new):
+        if _commenced(change):
+            return Group.COMMENCED_DUTY
+        if change.old is None or _turned(change):
+            return Group.NEW_DUTY
+    elif change.new is None or _turned(change):
+        return Group.REMOVED_DUTY
+    return Group.ALTERED_DUTY
+
+
+def _turned(change: ReportedChange) -> bool:
+    """Whether the statement is now of another kind, as when a permission becomes a duty."""
+    old, new = change.old, change.new
+    if not (old and new) or old.label == new.label:
+        return False
+    reworded = any(signal.name in ("modal", "negation") for signal in change.signals)
+    return reworded or old.corrected or new.corrected or shift(change) >= TURNING_SHIFT
+
+
+def _commenced(change: ReportedChange) -> bool:
+    old, new = change.old, change.new
+    return bool(
+        old and new and old.statement.prospective and not new.statement.prospective
+    )
+
+
+def _can_bind(statement: Statement) -> bool:
+    return not statement.quoted and statement.role is not Role.HEADING
+
+
+def _sides(change: ReportedChange) -> list[Side]:
+    return [side for side in (change.new, change.old) if side]
+
+
+def _probabilities(side: Side | None) -> dict[str, float]:
+    return (
+        side.prediction.probabilities
+        if side and _can_bind(side.statement)
+        else {"none": 1.0}
+    )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,123 @@
+"""Which linked statements differ, and of what kind the difference is."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from regwatch.law.changes import Kind, Signal
+from regwatch.law.comparison.parts import Part, backbone
+from regwatch.law.comparison.statements import Pairing
+from regwatch.law.comparison.words import same
+from regwatch.law.document import Provision, Role, Statement
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """A change before its redline, signals and attribution are worked out."""
+
+    kind: Kind
+    old: Statement | None
+    new: Statement | None
+    signals: tuple[Signal, ...] = ()  # those that the statement's own words cannot show
+    moved_to: str = ""
+
+
+def differences(pairing: Pairing) -> Iterator[Difference]:
+    """In reading order, with what was removed where it stood."""
+    yield from _heading(pairing.old, pairing.new)
+    in_order = dict(backbone(pairing.old_parts, pairing.new))
+    reshaped = _reshaped_lists(pairing, in_order)
+    gone: defaultdict[int, list[Difference]] = defaultdict(list)
+    after = -1
+    for part in pairing.old_parts:
+        after = in_order.get(part.index, after)
+        if part.partner is None:
+            gone[after].append(Difference(Kind.REMOVED, part.statement, None))
+        elif part.partner.provision is not pairing.new and part.partner.partner is part:
+            target = part.partner.provision.id
+            gone[after].append(Difference(Kind.MOVED, part.whole, part.partner.whole, (), target))
+    yield from gone[-1]
+    for part in pairing.new_parts:
+        old = part.partner
+        if old is None:
+            yield Difference(Kind.ADDED, None, part.statement)
+        elif old.partner is part:
+            stayed = old.provision is pairing.old and old.index in in_order
+            if difference := _between(old, part, stayed, _list_of(part) in reshaped):
+                yield difference
+        yield from gone.get(part.index, ())
+
+
+def _heading(old: Provision | None, new: Provision | None) -> Iterator[Difference]:
+    """A heading is a change of its own unless it comes or goes with the text under it."""
+    before, after = (
+        Statement(p.heading, p.citation, Role.HEADING, prospective=p.prospective)
+        if p and p.heading
+        else None
+        for p in (old, new)
+    )
+    if before and after:
+        # Publishers set the same heading in capitals in one format and not in another.
+        if not same(before.words.lower(), after.words.lower()):
+            yield Difference(Kind.MODIFIED, before, after)
+    elif (before or after) and ((old and new) or not any(p and p.parts for p in (old, new))):
+        yield Difference(Kind.ADDED if after else Kind.REMOVED, before, after)
+
+
+def _list_of(part: Part) -> Part | None:
+    return part.lead_ins[0] if part.lead_ins else None
+
+
+def _reshaped_lists(pairing: Pairing, in_order: dict[int, int]) -> set[Part | None]:
+    """The new lists that gained, lost or reordered items, and so had to move their "; and"."""
+    steady = set(in_order.values())
+    reshaped = {_list_of(p) for p in pairing.new_parts if p.in_list and p.index not in steady}
+    for part in pairing.old_parts:
+        if part.in_list and part.index not in in_order:
+            reshaped.add(lead_in.partner if (lead_in := _list_of(part)) else None)
+    return reshaped
+
+
+def _between(old: Part, new: Part, stayed: bool, reshaped: bool) -> Difference | None:
+    before, after = old.whole, new.whole
+    signals = tuple(_signals(old, new, before, after))
+    reworded = not same(before.words, after.words)
+    if reworded and reshaped and new.in_list and old.key == new.key and not new.pieces + old.pieces:
+        reworded = bool(old.conjunction and new.conjunction not in ("", old.conjunction))
+    commenced = before.prospective and not after.prospective
+    if reworded or any(signal.name != "commencement" for signal in signals):
+        kind = Kind.MODIFIED
+    elif signals:
+        kind = Kind.COMMENCED if commenced else Kind.MODIFIED
+    elif not stayed or before.path != after.path or old.provision.id != new.provision.id:
+        kind = Kind.MOVED
+    else:
+        return None
+    if old.pieces or new.pieces:
+        signals += (Signal("split" if new.pieces else "merged", "", ""),)
+    return Difference(kind, before, after, signals)
+
+
+def _signals(old: Part, new: Part, before: Statement, after: Statement) -> Iterator[Signal]:
+    if before.prospective != after.prospective:
+        states = ("in force", "not yet in force")
+        yield Signal("commencement", states[before.prospective], states[after.prospective])
+    # An original text gives no extents, which is not a change of extent.
+    if before.extent and after.extent and before.extent != after.extent:
+        yield Signal("extent", before.extent, after.extent)
+    if before.conjunction and after.conjunction not in ("", before.conjunction):
+        yield Signal("conjunction", before.conjunction, after.conjunction)
+    if _changed_list(old, new) and not same(before.lead_in, after.lead_in):
+        yield Signal("lead-in", before.lead_in, after.lead_in)
+
+
+def _changed_list(old: Part, new: Part) -> bool:
+    """Whether an item now stands in another list. A reworded lead-in is reported on its own."""
+    if old.pieces or new.pieces or not (old.lead_ins or new.lead_ins):
+        return False
+    return not any(
+        part.lead_ins and part.lead_ins[-1].partner in (*other.lead_ins, other)
+        for part, other in ((old, new), (new, old))
+    ) and not any(
+        lead_in.partner and lead_in.pieces for lead_in in (*old.lead_ins, *new.lead_ins)
+    )

@@ -1,0 +1,107 @@
+"""A statement in its place, and its link to the same statement in the other version."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from regwatch.law.comparison.similarity import Gist, gist
+from regwatch.law.comparison.words import tokens
+from regwatch.law.document import STANDS_ALONE, Provision, Role, Statement
+
+JOINTS = frozenset({";", ",", ".", "and", "or"})
+LAST_JOINT = re.compile(r"\b(and\s*/\s*or|and|or)[\s,;]*$")
+
+
+@dataclass(eq=False)
+class Part:
+    statement: Statement
+    provision: Provision
+    index: int
+    lead_ins: tuple["Part", ...]  # of the lists it stands in, outermost first
+    partner: "Part | None" = None
+    pieces: tuple["Part", ...] = ()  # of a split or merged sentence, itself included
+
+    @property
+    def in_list(self) -> bool:
+        return bool(self.lead_ins) or self.statement.role is Role.ITEM
+
+    @cached_property
+    def key(self) -> str:
+        """Its words without typography, and without the "; and" that belongs to its list."""
+        words = tokens(self.statement.words)
+        while len(words) > 1 and (words[-1] in JOINTS or words[-2:] == ["and", "/"]):
+            words.pop()
+        return " ".join(words)
+
+    @cached_property
+    def gist(self) -> Gist:
+        return gist(self.statement.words)
+
+    @property
+    def conjunction(self) -> str:
+        """The "and" or "or" that it ends in."""
+        match = LAST_JOINT.search(self.statement.words[-16:])
+        return "".join(match[1].split()) if match else ""
+
+    @property
+    def whole(self) -> Statement:
+        """The statement, joined with its other pieces if it was split or is to be merged."""
+        if not self.pieces:
+            return self.statement
+        statements = [piece.statement for piece in self.pieces]
+        return replace(
+            statements[0],
+            words=" ".join(statement.words for statement in statements),
+            role=next((s.role for s in statements if s.role in STANDS_ALONE), statements[0].role),
+            conjunction="",
+            defines=tuple(dict.fromkeys(term for s in statements for term in s.defines)),
+            amendments=tuple(dict.fromkeys(mark for s in statements for mark in s.amendments)),
+        )
+
+
+def parts_of(provision: Provision | None) -> list[Part]:
+    parts: list[Part] = []
+    lead_ins: tuple[Part, ...] = ()
+    for index, statement in enumerate(provision.parts if provision else ()):
+        assert provision is not None
+        while lead_ins and not _leads(lead_ins[-1].statement, statement):
+            lead_ins = lead_ins[:-1]
+        parts.append(Part(statement, provision, index, lead_ins))
+        if statement.role is Role.LEAD_IN:
+            lead_ins += (parts[-1],)
+    return parts
+
+
+def _leads(lead_in: Statement, statement: Statement) -> bool:
+    deeper = len(statement.lead_in) > len(lead_in.lead_in)
+    return deeper and lead_in.words.rstrip(" :—–-,") in statement.lead_in
+
+
+def link(old: Part, new: Part) -> None:
+    old.partner, new.partner = new, old
+
+
+def unlinked(parts: Iterable[Part]) -> list[Part]:
+    return [part for part in parts if part.partner is None]
+
+
+def backbone(old: Sequence[Part], new: Provision | None) -> list[tuple[int, int]]:
+    """The most links that keep their order, as pairs of indexes. Any other part has moved."""
+    links = [
+        (part.index, part.partner.index)
+        for part in old
+        if part.partner and part.partner.provision is new and part.partner.partner is part
+    ]
+    ends: list[int] = []
+    lengths = []
+    for _, index in links:
+        length = bisect_left(ends, index)
+        ends[length : length + 1] = [index]
+        lengths.append(length)
+    chain = []
+    for pair, length in zip(reversed(links), reversed(lengths), strict=True):
+        if length == len(ends) - len(chain) - 1:
+            chain.append(pair)
+    return chain[::-1]
