@@ -1,0 +1,1 @@
+"""Acts, their versions and snapshots, and their timelines."""

@@ -1,0 +1,54 @@
+"""The `regwatch` command. Each module here is one subcommand, with its heavy imports deferred."""
+
+import importlib
+import os
+import pkgutil
+import sys
+
+import click
+
+from regwatch import __version__
+
+_MODULES = {
+    module.name.rstrip("_").replace("_", "-"): module.name
+    for module in pkgutil.iter_modules(__path__)
+    if not module.name.startswith("_")
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{_MODULES[cmd_name]}").command
+        command.name = cmd_name
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="regwatch")
+def regwatch() -> None:
+    """Watch EU and UK acts, and see which obligations, prohibitions and permissions changed."""
+
+
+def main() -> None:
+    try:
+        sys.exit(regwatch(standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.Abort:
+        _fail("interrupted", 130)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except Exception as error:
+        if os.environ.get("REGWATCH_TRACEBACK"):
+            raise
+        _fail(str(error) or type(error).__name__, 1)
+
+
+def _fail(message: str, status: int) -> None:
+    click.echo(f"regwatch: {' '.join(message.split())}", err=True)
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""Background work: the one place that joins the apps below it."""

@@ -1,0 +1,30 @@
+"""Storing versions from files."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from regwatch.jobs.ingest import ingest, version_for
+from regwatch.jobs.models import Job
+from regwatch.jobs.report import report
+from regwatch.jobs.runner import drain
+from regwatch.law import UnreadableDocument, read, snapshot_bytes
+
+
+def import_files(files: Sequence[Path]) -> Iterator[tuple[Path, str | Exception]]:
+    """What became of each file. One that is refused does not stop the others."""
+    acts = set()
+    for file in files:
+        try:
+            data = snapshot_bytes(file)
+            document = read(data)
+            version = version_for(document)
+        except (UnreadableDocument, OSError) as error:
+            yield file, error
+            continue
+        acts.add(version.act_id)
+        done = "stored" if ingest(version, data, document) else "already stored"
+        yield file, f"{done} as {document.act}, version {document.version}"
+    drain(report)
+    for job in Job.objects.filter(task=report.name).exclude(error=""):
+        if job.subject in acts:
+            raise RuntimeError(f"the files are stored, but a report failed: {job.error}")

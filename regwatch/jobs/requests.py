@@ -1,0 +1,103 @@
+"""Work that a reader asks for and waits on, since views never classify."""
+
+from django.db import transaction
+
+from regwatch.accounts.models import User
+from regwatch.acts.models import Statement, Version
+from regwatch.acts.store import document_of, new_snapshot
+from regwatch.jobs.queue import URGENT, commit, task
+from regwatch.labels.models import Explanation, TrainedModel
+from regwatch.labels.registry import active_model, loaded
+from regwatch.labels.tally import recount
+from regwatch.law.changes import DifferentActs
+from regwatch.law.document import UnreadableDocument
+from regwatch.reports.building import Findings, pair, texts_by_format
+from regwatch.reports.models import Report
+
+
+@transaction.atomic
+def request_comparison(old: Version, new: Version, user: User) -> Report:
+    """The report between two versions that have `text_from`. It may still be waiting."""
+    before, after = pair(*(texts_by_format(list(v.snapshots.all())) for v in (old, new)))
+    usable = Report.objects.filter(state__in=[Report.State.READY, Report.State.WAITING])
+    if found := usable.filter(old_snapshot=before, new_snapshot=after).first():
+        return found
+    report = Report.objects.create(
+        kind=Report.Kind.REQUESTED,
+        act_id=new.act_id,
+        title=new.act.title,
+        old_version=old,
+        new_version=new,
+        old_snapshot=before,
+        new_snapshot=after,
+        old_name=old.name,
+        new_name=new.name,
+        requested_by=user,
+    )
+    compare_requested.enqueue(report.pk)
+    return report
+
+
+def request_upload(old_name: str, old: bytes, new_name: str, new: bytes, user: User) -> Report:
+    before, after = new_snapshot(old), new_snapshot(new)
+    with transaction.atomic():
+        before.save()
+        after.save()
+        report = Report.objects.create(
+            kind=Report.Kind.UPLOAD,
+            old_snapshot=before,
+            new_snapshot=after,
+            old_name=old_name,
+            new_name=new_name,
+            requested_by=user,
+        )
+        compare_requested.enqueue(report.pk)
+    return report
+
+
+@task("compare", priority=URGENT)
+def compare_requested(report_id: int) -> None:
+    waiting = Report.objects.filter(pk=report_id, state=Report.State.WAITING)
+    if (report := waiting.first()) is None:
+        return
+    try:
+        for name, snapshot in (
+            (report.old_name, report.old_snapshot),
+            (report.new_name, report.new_snapshot),
+        ):
+            try:
+                document_of(snapshot)
+            except UnreadableDocument as error:
+                raise UnreadableDocument(f"{name}: {error}") from error
+        findings = Findings(report)
+    except (UnreadableDocument, DifferentActs) as error:
+        waiting.update(state=Report.State.FAILED, problem=str(error))
+        return
+    with commit():
+        findings.save()
+
+
+@transaction.atomic
+def request_explanation(statement: Statement, model: TrainedModel) -> Explanation:
+    """Its `words` are None until the job has run."""
+    explanation, created = Explanation.objects.get_or_create(statement=statement, model=model)
+    if created:
+        explain.enqueue(explanation.pk)
+    return explanation
+
+
+@task("explain", priority=URGENT)
+def explain(explanation_id: int) -> None:
+    explanation = Explanation.objects.get(pk=explanation_id)
+    explanation.words = loaded(explanation.model).explain(explanation.statement.text)
+    explanation.save()
+
+
+@task("recount")
+def recount_statement(statement_id: int) -> None:
+    """Bring a correction into the tallies of the versions that hold the statement."""
+    key = Statement.objects.get(pk=statement_id).fingerprint
+    holding = Version.objects.filter(placements__provision__parts__statement__fingerprint=key)
+    model = active_model()
+    for version in holding.distinct():
+        recount(version, model)

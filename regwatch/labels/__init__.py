@@ -1,0 +1,1 @@
+"""The model registry, and predictions and corrections by a statement's fingerprint."""

@@ -1,0 +1,87 @@
+"""The site, the worker and the scheduler: together in one process, or each in its own."""
+
+import signal
+import sys
+import threading
+from collections.abc import Callable, Sequence
+
+from celery.beat import EmbeddedService
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.wsgi import get_wsgi_application
+from filelock import FileLock, Timeout
+from waitress import create_server
+
+from regwatch.celery import app
+from regwatch.home import open_home, remember_port, site_url
+
+# Most jobs wait on a publisher or a mail server, and threads share one loaded model.
+WORKER_THREADS = 6
+
+
+def serve(host: str, port: int) -> None:
+    open_home()
+    try:
+        lock = FileLock(settings.HOME / "serve.lock").acquire(blocking=False)
+    except Timeout:
+        raise RuntimeError(f"it is already running on {settings.HOME}") from None
+    with lock:
+        threading.Thread(target=_listen(host, port), daemon=True).start()
+        scheduler = EmbeddedService(app, thread=True)
+        scheduler.start()
+        _work(["default", "training"])
+
+
+def web(host: str, port: int) -> None:
+    open_home()
+    # As a container's first process it would otherwise ignore the signal.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    _listen(host, port)()
+
+
+def worker(queues: Sequence[str]) -> None:
+    _open_shared()
+    _work(queues)
+
+
+def beat() -> None:
+    _open_shared()
+    app.Beat(quiet=True, loglevel="WARNING").run()
+
+
+def _open_shared() -> None:
+    open_home()
+    if not settings.REDIS_URL:
+        raise ImproperlyConfigured("separate processes need REDIS_URL; or use `regwatch serve`")
+
+
+def _listen(host: str, port: int) -> Callable[[], None]:
+    try:
+        server = create_server(
+            get_wsgi_application(),
+            host=host,
+            port=port,
+            threads=8,
+            ident="regwatch",
+            # Django reads X-Forwarded-Proto itself, and only when REGWATCH_URL is https.
+            clear_untrusted_proxy_headers=False,
+            max_request_body_size=settings.MAX_REQUEST_BYTES,
+        )
+    except OSError as error:
+        raise RuntimeError(f"cannot listen on {host}:{port}: {error.strerror}") from error
+    remember_port(port)
+    print(f"regwatch is at {site_url('/')}", flush=True)
+    return server.run
+
+
+def _work(queues: Sequence[str]) -> None:
+    app.Worker(
+        queues=list(queues),
+        pool="threads",
+        concurrency=WORKER_THREADS,
+        quiet=True,
+        loglevel="WARNING",
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    ).start()

@@ -1,0 +1,1 @@
+"""Triage and the obligations register."""

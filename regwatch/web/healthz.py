@@ -1,0 +1,8 @@
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+
+
+@login_not_required
+def healthz(request: HttpRequest) -> HttpResponse:
+    """Says only that the process is up."""
+    return HttpResponse("ok\n", content_type="text/plain")
