@@ -1,6 +1,7 @@
 """Reads any supported format into a Document, telling the formats apart by content."""
 
 import re
+from codecs import BOM_UTF8
 from pathlib import Path
 
 from regwatch.law.document import Document, UnreadableDocument
@@ -8,6 +9,10 @@ from regwatch.law.readers.archive import unzip, zip_folder
 from regwatch.law.readers.clml import read_clml
 from regwatch.law.readers.formex import ROOTS, read_formex
 from regwatch.law.readers.markup import MAX_BYTES, check_elements, check_size, local_name, parse_xml
+from regwatch.law.readers.html import read_html
+
+_OPENING = 8192
+_FIRST_TAG = re.compile(rb"<([A-Za-z]+)")
 
 
 def read(data: bytes) -> Document:
@@ -43,6 +48,16 @@ def _read_any(data: bytes) -> Document:
         files = unzip(data)
         check_elements(b"".join(files))
         return read_formex([parse_xml(file) for file in files])
+    opening = data[:_OPENING].removeprefix(BOM_UTF8).lstrip()
+    if not opening:
+        raise UnreadableDocument("the file is empty")
+    if opening.startswith(b"%PDF"):
+        raise UnreadableDocument("this is a PDF: use the act's Formex, HTML or CLML instead")
+    if b"<" not in opening[:4]:
+        raise UnreadableDocument("the file is not XML, HTML or a zip of Formex")
+    first_tag = _FIRST_TAG.search(opening)
+    if first_tag and first_tag[1].lower() in (b"html", b"head", b"body"):
+        return read_html(data)
     root = parse_xml(data)
     if local_name(root) == "Legislation":
         return read_clml(root)

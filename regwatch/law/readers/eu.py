@@ -3,33 +3,15 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from functools import partial
 
 from regwatch.law.document import Amendment, Provision, Role
 from regwatch.law.readers.blocks import Ids, Marks, Text, unique
-from regwatch.law.readers.eu_names import ANNEX, ARTICLE, DIVISION, slug
+from regwatch.law.readers.eu_lines import Kind, Line
+from regwatch.law.readers.eu_names import ANNEX, ARTICLE, DIVISION, SIGNED, slug
+from regwatch.law.readers.quotations import mark_quotations
 from regwatch.law.readers.outline import nest
 from regwatch.law.readers.statements import Path, brackets, cut_statements
-
-
-class Kind(Enum):
-    TEXT = auto()
-    ROW = auto()
-    HEADING = auto()  # of whatever it stands in
-    ARTICLE = auto()  # "Article 3"
-    DIVISION = auto()  # "CHAPTER II"
-    ANNEX = auto()  # "ANNEX I"
-    FINAL = auto()  # text after the last article
-    FOOTNOTE = auto()
-
-
-@dataclass(slots=True)
-class Line:
-    kind: Kind
-    words: str  # empty where only a mark is left of deleted text
-    marks: Marks = ()
-    quoted: bool = False
 
 
 @dataclass(slots=True)
@@ -43,7 +25,6 @@ class _Draft:
 
 _ROLES = {Kind.TEXT: Role.SENTENCE, Kind.FINAL: Role.SENTENCE, Kind.ROW: Role.ROW}
 _BINDING = re.compile(r"This (?:Regulation|Decision) shall be binding in its entirety")
-SIGNED = re.compile(r"Done at [A-Z][^,]{2,30},? .{0,12}\d")
 _CITES_JOURNAL = re.compile(r"\bOJ,? ?(?:No\b|[LC]\b|[LC]?\d|Special)|Official Journal|ELI:")
 _TITLE_NOTE = re.compile(r" ?\((?:Text with|recast|codifi|notified|Only the)[^)]*\)+", re.I)
 
@@ -54,6 +35,7 @@ class _Gatherer:
         self.footnotes = _Draft("footnotes", "Footnotes")
         self.divisions: dict[str, str] = {}  # "Chapter" -> "II", outermost first
         self.in_annexes = False
+        self.closed = False  # the final words have begun
         self.signed = False
 
     def take(self, line: Line) -> None:
@@ -90,10 +72,10 @@ class _Gatherer:
             return self._open_division(words)
         if SIGNED.match(words):
             self.signed = True
-        elif (kind is Kind.FINAL or _BINDING.match(words)) and not self.signed:
-            if not self.drafts or self.drafts[-1].id != "final":
-                self.divisions.clear()
-                self._start("final", "Final words")
+        elif (kind is Kind.FINAL or _BINDING.match(words)) and not (self.signed or self.closed):
+            self.closed = True
+            self.divisions.clear()
+            self._start("final", "Final words")
         return words
 
     def _open_annex(self, words: str) -> str:
@@ -133,8 +115,9 @@ class _Gatherer:
         self.drafts.append(_Draft(identifier, citation, self._division()))
 
 
-def gather(title: str, lines: Iterable[Line]) -> tuple[Provision, ...]:
+def gather(title: str, lines: list[Line]) -> tuple[Provision, ...]:
     """The provisions in some lines, which run from the end of the preamble."""
+    mark_quotations(lines)
     gatherer = _Gatherer()
     for line in lines:
         gatherer.take(line)

@@ -5,7 +5,8 @@ from datetime import date
 
 _ORDINALS = "ONE|TWO|THREE|FOUR|FIVE|SIX|SEVEN|EIGHT|NINE|TEN"
 ARTICLE = re.compile(
-    r"(?i:(sole article)|article ?(\d+(?: ?-? ?(?:bis|ter|quater|[a-z]{1,3}\d?))?(?:\.\d+)*|[IVXL]+))\.?"
+    r"(?i:(sole article)|article ?"
+    r"(\d+(?: ?-? ?(?:bis|ter|quater|[a-z]{1,3}\d?))?(?:\.\d+)*|[IVXL]+))\.?"
 )
 DIVISION = re.compile(
     r"(?i:(part|title|chapter|section|sub-? ?section|book)) "
@@ -15,6 +16,7 @@ ANNEX = re.compile(
     r"(?i:annex)(?: ((?:[IVXL]+|\d+|[A-Z])(?:[ .-]?(?:[a-z]{1,2}|[A-Z]|\d+|\([a-zA-Z]\)))?"
     r"(?:[.-]\d+)?))?(?![\w’'])[ .:—–-]*"
 )
+SIGNED = re.compile(r"Done at [A-Z][^,]{2,30},? .{0,12}\d")
 _KIND = re.compile(r"\b(regulation|directive|decision|recommendation|guideline)\b", re.IGNORECASE)
 _LETTERS = {
     "regulation": "R",

@@ -6,7 +6,8 @@ from lxml import etree
 
 from regwatch.law.document import Amendment, UnreadableDocument
 from regwatch.law.readers.blocks import IMAGE, row_of, tidy, unique
-from regwatch.law.readers.eu import Kind, Line, deleted_provision
+from regwatch.law.readers.eu import deleted_provision
+from regwatch.law.readers.eu_lines import Kind, Line
 from regwatch.law.readers.eu_names import full_celex
 from regwatch.law.readers.markup import Element
 
@@ -35,7 +36,6 @@ _AROUND = {
     "SUM": ("Σ", " "),
     "PRODUCT": ("Π", " "),
     "INTEGRAL": ("∫", " "),
-    "DEFINITION": (" ", ""),
 }
 _BRACKETS = {"BRACKET": "()", "SQBRACKET": "[]", "BRACE": "{}", "BAR": "||"}
 _OPERATORS = {
@@ -117,6 +117,10 @@ class FormexLines:
         style = element.get("TYPE", "")
         if tag.startswith("OP."):
             self._write(f" {_OPERATORS.get(style, style)} ")
+        elif tag == "DEFINITION":
+            holder = next(element.iterancestors("DLIST"), element)
+            self._write(f"{holder.get('SEPARATOR', '')} ")
+            self._children(element)
         elif style == "UC" or (tag == "FT" and style in ("NUMBER", "DECIMAL", "CN")):
             start = len(self._pieces)
             self._children(element)

@@ -1,12 +1,13 @@
 """Parses untrusted markup within fixed limits."""
 
+from codecs import BOM_UTF8
 from datetime import date, datetime
 
 from lxml import etree
 
 from regwatch.law.document import UnreadableDocument
 
-Element = etree._Element  # noqa: SLF001
+Element = etree._Element
 
 MAX_BYTES = 100_000_000
 MAX_ELEMENTS = 2_000_000
@@ -34,6 +35,24 @@ def parse_xml(data: bytes) -> Element:
     # An entity that is not expanded would drop its words in silence.
     if root.getroottree().docinfo.doctype and next(root.iter(etree.Entity), None) is not None:
         raise UnreadableDocument("the XML uses entities, which no publisher's file does")
+    return root
+
+
+def parse_html(data: bytes) -> Element:
+    """Parses leniently, as a browser's saved copy is not XML, but never lets text go missing."""
+    check_elements(data)
+    if b"</html" not in data[-2000:].lower():
+        raise UnreadableDocument("the page is cut off: it does not end with </html>")
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        raise UnreadableDocument("the page is not in UTF-8: save it again as UTF-8") from error
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False)
+    root = etree.fromstring(data.removeprefix(BOM_UTF8), parser)
+    if fatal := parser.error_log.filter_from_fatals():
+        raise UnreadableDocument(f"the page is damaged: {fatal[0].message.strip()}")
+    if root is None:
+        raise UnreadableDocument("the page is empty")
     return root
 
 

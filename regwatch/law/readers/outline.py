@@ -53,9 +53,8 @@ class _Entry:
     continued: bool = False  # a later number belongs to the same list
 
 
-def is_number(words: str) -> bool:
-    """Whether the words are only the number of a paragraph or item."""
-    return bool(_NUMBER.fullmatch(words))
+def starts_with_number(words: str) -> bool:
+    return bool(_NUMBER.match(words))
 
 
 def nest(texts: list[Text]) -> list[Block | Text]:
@@ -148,9 +147,8 @@ def _find_continued(entries: list[_Entry]) -> None:
     following: dict[tuple[str, bool], _Number] = {}
     for entry in reversed(entries):
         number, quoted = entry.number, entry.text.quoted
-        if not number or number.style != _DASH:
-            if number or entry.text.words.endswith(":"):
-                following.pop((_DASH, quoted), None)
+        if number.style != _DASH if number else entry.text.words.endswith(":"):
+            following.pop((_DASH, quoted), None)
         if number:
             after = following.get((number.style, quoted))
             entry.continued = bool(
