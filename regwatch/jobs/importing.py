@@ -7,7 +7,7 @@ from regwatch.jobs.ingest import ingest, version_for
 from regwatch.jobs.models import Job
 from regwatch.jobs.report import report
 from regwatch.jobs.runner import drain
-from regwatch.law import UnreadableDocument, read, snapshot_bytes
+from regwatch.law import UnreadableDocument, read, snapshot_of
 
 
 def import_files(files: Sequence[Path]) -> Iterator[tuple[Path, str | Exception]]:
@@ -15,7 +15,7 @@ def import_files(files: Sequence[Path]) -> Iterator[tuple[Path, str | Exception]
     acts = set()
     for file in files:
         try:
-            data = snapshot_bytes(file)
+            data = snapshot_of(file)
             document = read(data)
             version = version_for(document)
         except (UnreadableDocument, OSError) as error:

@@ -32,9 +32,8 @@ def statement_at(text: str, place: Place) -> law.Statement:
     lead_in, closing = values.pop("cut")
     values["role"] = law.Role(values.get("role", law.Role.SENTENCE))
     end = len(text) - closing
-    return law.Statement(
-        lead_in=text[:lead_in], words=text[lead_in:end].strip(" "), closing=text[end:], **values
-    )
+    words = text[lead_in:end].strip(" ").removesuffix(values.get("joint", ""))
+    return law.Statement(lead_in=text[:lead_in], words=words, closing=text[end:], **values)
 
 
 class Statement(models.Model):
