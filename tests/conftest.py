@@ -10,6 +10,8 @@ settings.register_profile(
 settings.load_profile("quick")
 
 PASSWORD = "a long test password"
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
+SERVICES = bool(os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL"))
 
 
 @pytest.fixture(scope="session")
@@ -39,3 +41,12 @@ def reviewer(db, django_user_model):
 @pytest.fixture
 def admin(db, django_user_model):
     return _person(django_user_model, "admin")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames):
+            item.add_marker("database")
+        if item.get_closest_marker("services") and not SERVICES:
+            item.add_marker(pytest.mark.skip(reason="DATABASE_URL and REDIS_URL are not set"))

@@ -1,0 +1,43 @@
+PYTHON ?= $(shell command -v python3.11 || command -v python3)
+PORT ?= 8000
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+INSTALL := $(PIP) install --quiet --constraint constraints.txt
+TORCH := $(shell grep -o 'torch==[0-9.]*' pyproject.toml)
+
+.PHONY: run test lint install benchmarks-install
+
+run: install
+	$(BIN)/regwatch serve --port $(PORT)
+
+test: .venv/.with-test
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+lint: .venv/.with-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: .venv/.installed
+
+benchmarks-install: .venv/.with-test .venv/.with-benchmarks
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("regwatch needs Python 3.11 or later: make PYTHON=/path/to/python3.11")'
+	$(PYTHON) -m venv .venv
+
+# On Linux, PyPI's torch brings gigabytes of CUDA, so try the CPU build first.
+# Where pip has been told where to look, it looks only there.
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into .venv; the first time takes a few minutes."
+	@if [ "$$(uname)" = Linux ] && ! $(PIP) config list | grep -Eq 'index-url|find-links|no-index'; then \
+		$(INSTALL) --no-deps --retries 1 --index-url https://download.pytorch.org/whl/cpu $(TORCH) \
+			|| echo "The CPU build of torch could not be had, so PyPI's is used."; \
+	fi
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.with-%: .venv/.installed
+	$(INSTALL) --editable '.[$*]'
+	@touch $@
