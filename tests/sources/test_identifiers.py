@@ -108,10 +108,7 @@ def test_links_lead_to_the_version_and_provision():
     assert official_url("ukpga/2018/12", "2022-12-05", "schedule-2-paragraph-3") == (
         f"{UK}/ukpga/2018/12/schedule/2/paragraph/3/2022-12-05"
     )
-    assert (
-        official_url("ukpga/2018/12", "enacted", "preamble")
-        == f"{UK}/ukpga/2018/12/enacted"
-    )
+    assert official_url("ukpga/2018/12", "enacted", "preamble") == f"{UK}/ukpga/2018/12/enacted"
 
 
 def test_a_fictional_act_is_credited_to_no_publisher():

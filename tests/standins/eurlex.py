@@ -90,15 +90,15 @@ class EurLexStandIn(StandIn):
             cmr:lastModificationDate "{datetime.now(UTC).isoformat()}"^^xsd:dateTime ."""
         for language in ["FRA", "ENG"] if english else ["FRA"]:
             words = json.dumps(title if language == "ENG" else "Règlement", ensure_ascii=False)
-            turtle += f"""{work[:-1]}.{language}> cdm:expression_belongs_to_work {work} ;
+            turtle += f""" {work[:-1]}.{language}> cdm:expression_belongs_to_work {work} ;
                 cdm:expression_uses_language <{RESOURCE}/authority/language/{language}> ;
                 cdm:expression_title {words} ."""
         if subject:
             concept = f"<http://eurovoc.europa.eu/{subject[0]}>"
-            turtle += f"""{work} cdm:work_is_about_concept_eurovoc {concept} .
+            turtle += f""" {work} cdm:work_is_about_concept_eurovoc {concept} .
                 {concept} skos:prefLabel "{subject[1]}"@en ."""
         if under:
-            turtle += f"{work} cdm:resource_legal_based_on_resource_legal {_work(under)} ."
+            turtle += f" {work} cdm:resource_legal_based_on_resource_legal {_work(under)} ."
         self._say(celex, turtle)
 
     def relate(self, instrument, verb, act, adopted="2019-12-02", starts=None, places=()):
@@ -106,8 +106,10 @@ class EurLexStandIn(StandIn):
         relation = f"cdm:resource_legal_{verb}_resource_legal"
         turtle = f"{_work(instrument)} {relation} {_work(act)} ."
         for place in places or ([""] if starts else []):
-            coded = re.sub(r"\b([A-Z]{2,3}) ", rf"{{\1|{RESOURCE}/authority/fd_370/\1}} ", place)
-            turtle += f"""[] a owl:Axiom ; owl:annotatedSource {_work(instrument)} ;
+            coded = re.sub(
+                r"\b(A[RN]|P[AO]|PTA) ", rf"{{\1|{RESOURCE}/authority/fd_370/\1}} ", place
+            )
+            turtle += f""" [] a owl:Axiom ; owl:annotatedSource {_work(instrument)} ;
                 owl:annotatedProperty {relation} ; owl:annotatedTarget {_work(act)} ;
                 {f'note:reference_to_modified_location "{coded}" ;' if place else ""}
                 {f'note:start_of_validity "{starts}" ;' if starts else ""} ."""
