@@ -71,6 +71,10 @@ def _listen(host: str, port: int) -> Callable[[], None]:
         raise RuntimeError(f"cannot listen on {host}:{port}: {error.strerror}") from error
     remember_port(port)
     print(f"regwatch is at {site_url('/')}", flush=True)
+    from regwatch.accounts.links import first_admin_path
+
+    if path := first_admin_path():
+        print(f"Create the first admin here; the link works once: {site_url(path)}", flush=True)
     return server.run
 
 

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -50,3 +51,10 @@ def pytest_collection_modifyitems(items):
             item.add_marker("database")
         if item.get_closest_marker("services") and not SERVICES:
             item.add_marker(pytest.mark.skip(reason="DATABASE_URL and REDIS_URL are not set"))
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    # The trail's triggers would refuse the flush that follows a transactional test.
+    with django_db_blocker.unblock():
+        call_command("migrate", "audit", "0001", verbosity=0)
