@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from regwatch.acts.models import Act, Event, Snapshot, Version
 from regwatch.acts.store import Contents, document_of
+from regwatch.alerts.announce import announce
 from regwatch.jobs.queue import commit, task
 from regwatch.labels.predictions import predict
 from regwatch.labels.registry import active_model
@@ -150,3 +151,4 @@ def _announce(version: Version, kind: Event.Kind, key: str, found: Report | None
         if found:
             found.event = event
             found.save(update_fields=["event"])
+        announce(event)
