@@ -37,9 +37,7 @@ def analyse(old: Document, new: Document, predict: Predict, model: str) -> Repor
                 kind=provision.kind,
                 citation=provision.citation,
                 heading=provision.heading,
-                changes=tuple(
-                    _classified(change, predictions) for change in provision.changes
-                ),
+                changes=tuple(_classified(change, predictions) for change in provision.changes),
                 old_id=provision.old_id,
                 amendments=provision.amendments,
             )
@@ -50,9 +48,7 @@ def analyse(old: Document, new: Document, predict: Predict, model: str) -> Repor
     )
 
 
-def _classified(
-    change: Change, predictions: Mapping[str, Prediction]
-) -> ReportedChange:
+def _classified(change: Change, predictions: Mapping[str, Prediction]) -> ReportedChange:
     users = (side(user, predictions[user.text]) for user in change.users)
     return ReportedChange(
         kind=change.kind,

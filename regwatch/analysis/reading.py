@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from classifier.prediction import DUTIES, LABELS, Prediction
-from regwatch.analysis.report import ReportedChange, Side
+from regwatch.analysis.report import Report, ReportedChange, Side
 from regwatch.law.changes import Kind
 from regwatch.law.document import STANDS_ALONE, Role, Statement
 
@@ -60,9 +60,7 @@ TITLES = {
 }
 
 
-def shown_label(
-    statement: Statement, prediction: Prediction, correction: str = ""
-) -> str:
+def shown_label(statement: Statement, prediction: Prediction, correction: str = "") -> str:
     return correction or (prediction.label if _can_bind(statement) else "none")
 
 
@@ -90,9 +88,7 @@ def leading_label(change: ReportedChange) -> str:
 def shift(change: ReportedChange) -> float:
     """How much probability moved, from 0 to 1. A missing statement has no legal effect."""
     old, new = _probabilities(change.old), _probabilities(change.new)
-    return min(
-        1.0, sum(abs(new.get(label, 0) - old.get(label, 0)) for label in LABELS) / 2
-    )
+    return min(1.0, sum(abs(new.get(label, 0) - old.get(label, 0)) for label in LABELS) / 2)
 
 
 def frames_list(change: ReportedChange) -> bool:
@@ -116,13 +112,21 @@ def group(change: ReportedChange, provision_id: str = "") -> Group:
     if "definition" in signals or any(statement.defines for statement in statements):
         return Group.DEFINITION
     if "extent" in signals or any(
-        SCOPE.search(statement.text) and _can_bind(statement)
-        for statement in statements
+        SCOPE.search(statement.text) and _can_bind(statement) for statement in statements
     ):
         return Group.SCOPE
     if statements[0].role is Role.ROW or provision_id.startswith(("annex", "schedule")):
         return Group.ANNEX
     return Group.OTHER
+
+
+def grouped(report: Report) -> dict[Group, list[tuple[int, ReportedChange]]]:
+    """A report's changes in the order to read them, each with its number in the act's order."""
+    groups: dict[Group, list[tuple[int, ReportedChange]]] = {}
+    changes = ((p.id, change) for p in report.provisions for change in p.changes)
+    for number, (provision_id, change) in enumerate(changes, 1):
+        groups.setdefault(group(change, provision_id), []).append((number, change))
+    return dict(sorted(groups.items()))
 
 
 def summarise(changes: Iterable[ReportedChange]) -> Summary:
@@ -147,18 +151,14 @@ def in_words(summary: Summary) -> str:
     """As in "2 obligations added and 1 altered; 1 permission removed; 3 other changes"."""
     phrases = []
     for label in LABELS[:-1]:
-        counts = [
-            (n, outcome) for outcome in OUTCOMES if (n := summary[label][outcome])
-        ]
+        counts = [(n, outcome) for outcome in OUTCOMES if (n := summary[label][outcome])]
         if counts:
             (n, outcome), *rest = counts
             parts = [
                 f"{_count(n, label)} {outcome}",
                 *(f"{n} {outcome}" for n, outcome in rest),
             ]
-            phrases.append(
-                " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
-            )
+            phrases.append(" and ".join(filter(None, (", ".join(parts[:-1]), parts[-1]))))
     if others := sum(summary["none"].values()):
         phrases.append(_count(others, "other change" if phrases else "change"))
     return "; ".join(phrases) or "No change of substance"
@@ -186,9 +186,7 @@ def _turned(change: ReportedChange) -> bool:
 
 def _commenced(change: ReportedChange) -> bool:
     old, new = change.old, change.new
-    return bool(
-        old and new and old.statement.prospective and not new.statement.prospective
-    )
+    return bool(old and new and old.statement.prospective and not new.statement.prospective)
 
 
 def _can_bind(statement: Statement) -> bool:
@@ -200,11 +198,7 @@ def _sides(change: ReportedChange) -> list[Side]:
 
 
 def _probabilities(side: Side | None) -> dict[str, float]:
-    return (
-        side.prediction.probabilities
-        if side and _can_bind(side.statement)
-        else {"none": 1.0}
-    )
+    return side.prediction.probabilities if side and _can_bind(side.statement) else {"none": 1.0}
 
 
 def _count(number: int, noun: str) -> str:

@@ -28,9 +28,7 @@ class ReportedChange:
     minor: bool = False
     amendments: tuple[Amendment, ...] = ()
     affected: tuple[Side, ...] = ()  # untouched duties that use a changed definition
-    moved_to: str = (
-        ""  # in the provision that a statement left: the id of the one it went to
-    )
+    moved_to: str = ""  # in the provision that a statement left: the id of the one it went to
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,7 +54,7 @@ class Change:
     kind: Kind
     old: Statement | None
     new: Statement | None
-    redline: tuple[Span, ...]  # over the statements' own words
+    redline: tuple[Span, ...]  # over the statements' `printed` words
     signals: tuple[Signal, ...] = ()
     minor: bool = False  # punctuation alone
     amendments: tuple[Amendment, ...] = ()  # those that made this change

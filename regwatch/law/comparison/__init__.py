@@ -19,7 +19,9 @@ def compare(old: Document, new: Document) -> Comparison:
     """The provisions that differ. Raises `DifferentActs` unless both are versions of one act."""
     pairings = _align(old, new, pair_provisions(old, new))
     found = [(pairing, list(differences(pairing))) for pairing in pairings]
-    usage = Usage(new, touched=[d.new for _, ds in found for d in ds if d.new and d.kind is not Kind.MOVED])
+    usage = Usage(
+        new, touched=[d.new for _, ds in found for d in ds if d.new and d.kind is not Kind.MOVED]
+    )
     attribution = Attribution(old, new)
     provisions = []
     for pairing, differing in found:
@@ -56,7 +58,10 @@ def follow(old: Document, new: Document) -> dict[Place, Place]:
     for pairing in _align(old, new, pairs):
         for part in pairing.old_parts:
             if part.partner:
-                places[part.provision.id, part.index] = part.partner.provision.id, part.partner.index
+                places[part.provision.id, part.index] = (
+                    part.partner.provision.id,
+                    part.partner.index,
+                )
     return places
 
 

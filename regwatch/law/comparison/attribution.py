@@ -29,19 +29,20 @@ class Attribution:
     def of_provision(self, old: Provision | None, new: Provision | None) -> Marks:
         if self.new.repealed and self.new.repealed_by:
             return (Amendment(self.new.repealed_by, commenced=self.new.applies_from),)
-        marked = new or (old and self._stubs.get(old.id))
-        if marked:
-            return fresh(marked.amendments, old.amendments if old else ())
-        return _if_one_instrument(fresh(self.new.amendments, self.old.amendments))
+        known = old.amendments if old else ()
+        if marked := new or (old and self._stubs.get(old.id)):
+            if marks := fresh(marked.amendments, known):
+                return marks
+        if new or not old:
+            return ()
+        deletions = fresh(self.new.amendments, self.old.amendments)
+        own = tuple(mark for mark in deletions if mark.provision == old.id)
+        # Where several instruments left nameless deletions, naming any of them would be a guess.
+        instruments = {mark.instrument for mark in deletions}
+        return own or (tuple(map(Amendment, instruments)) if len(instruments) == 1 else ())
 
 
 def of_statement(old: Statement | None, new: Statement | None, unplaced: Marks) -> Marks:
     """`unplaced` are the provision's new marks that no surviving statement carries."""
     own = fresh(new.amendments, old.amendments if old else ()) if new else ()
     return distinct(own or unplaced)
-
-
-def _if_one_instrument(marks: Marks) -> Marks:
-    """Where several instruments deleted provisions, naming any of them would be a guess."""
-    instruments = {mark.instrument for mark in marks}
-    return marks if len(marks) == 1 else tuple(map(Amendment, instruments)) if len(instruments) == 1 else ()

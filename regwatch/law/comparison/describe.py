@@ -22,15 +22,15 @@ def _change(difference: Difference, unplaced: Marks, usage: Usage) -> Change:
     found = list(difference.signals)
     minor = False
     if old and new:
-        marked = hunks(old.words, new.words) if old.words != new.words else []
-        spans = redline(old.words, new.words, marked)
+        marked = hunks(old.printed, new.printed) if old.printed != new.printed else []
+        spans = redline(old.printed, new.printed, marked)
         if kind is Kind.MODIFIED:
-            reworded = not is_minor(old.words, new.words)
+            reworded = not is_minor(old.printed, new.printed)
             minor = not reworded and all(s.name in ("split", "merged") for s in found)
             if any(signal.name == "lead-in" for signal in found):
                 found += signals(old.text, new.text, hunks(old.text, new.text))
             elif reworded and new.role is not Role.HEADING:
-                found += signals(old.words, new.words, marked)
+                found += signals(old.printed, new.printed, marked)
             if not minor and (old.defines or new.defines):
                 found.append(Signal("definition", ", ".join(old.defines), ", ".join(new.defines)))
     else:
@@ -51,4 +51,4 @@ def _change(difference: Difference, unplaced: Marks, usage: Usage) -> Change:
 
 
 def _words(statement: Statement | None) -> str:
-    return statement.words if statement else ""
+    return statement.printed if statement else ""

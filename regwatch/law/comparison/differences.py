@@ -8,7 +8,7 @@ from regwatch.law.changes import Kind, Signal
 from regwatch.law.comparison.parts import Part, backbone
 from regwatch.law.comparison.statements import Pairing
 from regwatch.law.comparison.words import same
-from regwatch.law.document import Provision, Role, Statement
+from regwatch.law.document import Role, Statement
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,6 @@ class Difference:
 
 def differences(pairing: Pairing) -> Iterator[Difference]:
     """In reading order, with what was removed where it stood."""
-    yield from _heading(pairing.old, pairing.new)
     in_order = dict(backbone(pairing.old_parts, pairing.new))
     reshaped = _reshaped_lists(pairing, in_order)
     gone: defaultdict[int, list[Difference]] = defaultdict(list)
@@ -48,24 +47,11 @@ def differences(pairing: Pairing) -> Iterator[Difference]:
         yield from gone.get(part.index, ())
 
 
-def _heading(old: Provision | None, new: Provision | None) -> Iterator[Difference]:
-    """A heading is a change of its own unless it comes or goes with the text under it."""
-    before, after = (
-        Statement(p.heading, p.citation, Role.HEADING, prospective=p.prospective)
-        if p and p.heading
-        else None
-        for p in (old, new)
-    )
-    if before and after:
-        # Publishers set the same heading in capitals in one format and not in another.
-        if not same(before.words.lower(), after.words.lower()):
-            yield Difference(Kind.MODIFIED, before, after)
-    elif (before or after) and ((old and new) or not any(p and p.parts for p in (old, new))):
-        yield Difference(Kind.ADDED if after else Kind.REMOVED, before, after)
-
-
 def _list_of(part: Part) -> Part | None:
-    return part.lead_ins[0] if part.lead_ins else None
+    """The lead-in of the outermost list that a part stands in, or leads."""
+    if part.lead_ins:
+        return part.lead_ins[0]
+    return part if part.statement.role is Role.LEAD_IN else None
 
 
 def _reshaped_lists(pairing: Pairing, in_order: dict[int, int]) -> set[Part | None]:
@@ -81,9 +67,12 @@ def _reshaped_lists(pairing: Pairing, in_order: dict[int, int]) -> set[Part | No
 def _between(old: Part, new: Part, stayed: bool, reshaped: bool) -> Difference | None:
     before, after = old.whole, new.whole
     signals = tuple(_signals(old, new, before, after))
-    reworded = not same(before.words, after.words)
-    if reworded and reshaped and new.in_list and old.key == new.key and not new.pieces + old.pieces:
-        reworded = bool(old.conjunction and new.conjunction not in ("", old.conjunction))
+    reworded = not same(before.printed, after.printed)
+    if reshaped or before.path != after.path:
+        if (old.in_list or new.in_list) and old.key == new.key and not old.pieces + new.pieces:
+            reworded = False
+        if before.conjunction and after.conjunction not in ("", before.conjunction):
+            signals += (Signal("conjunction", before.conjunction, after.conjunction),)
     commenced = before.prospective and not after.prospective
     if reworded or any(signal.name != "commencement" for signal in signals):
         kind = Kind.MODIFIED
@@ -105,8 +94,6 @@ def _signals(old: Part, new: Part, before: Statement, after: Statement) -> Itera
     # An original text gives no extents, which is not a change of extent.
     if before.extent and after.extent and before.extent != after.extent:
         yield Signal("extent", before.extent, after.extent)
-    if before.conjunction and after.conjunction not in ("", before.conjunction):
-        yield Signal("conjunction", before.conjunction, after.conjunction)
     if _changed_list(old, new) and not same(before.lead_in, after.lead_in):
         yield Signal("lead-in", before.lead_in, after.lead_in)
 
@@ -118,6 +105,4 @@ def _changed_list(old: Part, new: Part) -> bool:
     return not any(
         part.lead_ins and part.lead_ins[-1].partner in (*other.lead_ins, other)
         for part, other in ((old, new), (new, old))
-    ) and not any(
-        lead_in.partner and lead_in.pieces for lead_in in (*old.lead_ins, *new.lead_ins)
-    )
+    ) and not any(lead_in.partner and lead_in.pieces for lead_in in (*old.lead_ins, *new.lead_ins))

@@ -39,7 +39,9 @@ _PLACE = (
     r"|heading|table|column|row|template)s?|annex(?:es)?|appendix|art\.|ss?\.)"
 )
 # Not the "12" of "under Article 5 and 12 months later".
-_NOT_A_QUANTITY = rf"(?! ?(?:%|{_MONTH}|(?:working |business |calendar )?(?:day|week|month|year)))(?!\d)"
+_NOT_A_QUANTITY = (
+    rf"(?! ?(?:%|{_MONTH}|(?:working |business |calendar )?(?:day|week|month|year)))(?!\d)"
+)
 _ORDINAL = r"(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last)"
 
 # The first that matches takes the words, so that the 30 of "Article 30" is never an amount.

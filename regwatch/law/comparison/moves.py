@@ -45,8 +45,10 @@ class Moves:
             [part for part in unlinked(self.old) if part.provision.id in sources],
             [part for part in unlinked(self.new) if part.provision.id in targets],
             IN_COMPANY,
-            lambda part, other: (part.provision.id, other.provision.id) in routes
-            and _in_context(part, other) >= IN_COMPANY,
+            lambda part, other: (
+                (part.provision.id, other.provision.id) in routes
+                and _in_context(part, other) >= IN_COMPANY
+            ),
         )
 
     def _distinctive(self, mark: Callable[[str], str]) -> tuple[list[Part], list[Part]]:

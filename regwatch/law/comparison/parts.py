@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from regwatch.law.comparison.similarity import Gist, gist
-from regwatch.law.comparison.words import tokens
+from regwatch.law.text import normalise
 from regwatch.law.document import STANDS_ALONE, Provision, Role, Statement
 
-JOINTS = frozenset({";", ",", ".", "and", "or"})
-LAST_JOINT = re.compile(r"\b(and\s*/\s*or|and|or)[\s,;]*$")
+JOINT = re.compile(r"[;,.](?:and|or)?$")
+FRAME = 2000  # the end of a lead-in that is enough to know it by
 
 
 @dataclass(eq=False)
@@ -25,25 +25,16 @@ class Part:
 
     @property
     def in_list(self) -> bool:
-        return bool(self.lead_ins) or self.statement.role is Role.ITEM
+        return bool(self.lead_ins) or bool(self.statement.joint)
 
     @cached_property
     def key(self) -> str:
         """Its words without typography, and without the "; and" that belongs to its list."""
-        words = tokens(self.statement.words)
-        while len(words) > 1 and (words[-1] in JOINTS or words[-2:] == ["and", "/"]):
-            words.pop()
-        return " ".join(words)
+        return JOINT.sub("", normalise(self.statement.words))
 
     @cached_property
     def gist(self) -> Gist:
         return gist(self.statement.words)
-
-    @property
-    def conjunction(self) -> str:
-        """The "and" or "or" that it ends in."""
-        match = LAST_JOINT.search(self.statement.words[-16:])
-        return "".join(match[1].split()) if match else ""
 
     @property
     def whole(self) -> Statement:
@@ -53,7 +44,8 @@ class Part:
         statements = [piece.statement for piece in self.pieces]
         return replace(
             statements[0],
-            words=" ".join(statement.words for statement in statements),
+            words=" ".join([*(s.printed for s in statements[:-1]), statements[-1].words]),
+            joint=statements[-1].joint,
             role=next((s.role for s in statements if s.role in STANDS_ALONE), statements[0].role),
             conjunction="",
             defines=tuple(dict.fromkeys(term for s in statements for term in s.defines)),
@@ -61,22 +53,19 @@ class Part:
         )
 
 
-def parts_of(provision: Provision | None) -> list[Part]:
-    parts: list[Part] = []
-    lead_ins: tuple[Part, ...] = ()
-    for index, statement in enumerate(provision.parts if provision else ()):
-        assert provision is not None
-        while lead_ins and not _leads(lead_ins[-1].statement, statement):
-            lead_ins = lead_ins[:-1]
+def parts_of(provision: Provision) -> list[Part]:
+    parts = []
+    lists: dict[str, tuple[Part, ...]] = {}
+    last: tuple[Part, ...] = ()
+    for index, statement in enumerate(provision.parts):
+        # An item's later sentences have no lead-in, yet the last of them carries its joint.
+        lead_ins = lists.get(statement.lead_in[-FRAME:], last if statement.joint else ())
         parts.append(Part(statement, provision, index, lead_ins))
+        last = lead_ins or last
         if statement.role is Role.LEAD_IN:
-            lead_ins += (parts[-1],)
+            frame = f"{statement.lead_in} {statement.words}".lstrip()
+            lists[frame[-FRAME:]] = (*lead_ins, parts[-1])
     return parts
-
-
-def _leads(lead_in: Statement, statement: Statement) -> bool:
-    deeper = len(statement.lead_in) > len(lead_in.lead_in)
-    return deeper and lead_in.words.rstrip(" :—–-,") in statement.lead_in
 
 
 def link(old: Part, new: Part) -> None:

@@ -14,7 +14,7 @@ RENUMBERED = 0.7  # the likeness at which provisions with different numbers are 
 SAME_NUMBER = 0.1  # what keeping its number is worth, against a better likeness elsewhere
 SAMPLE = 4000  # characters that are enough to recognise a provision
 
-_content = attrgetter("words", "path", "lead_in", "conjunction", "prospective", "extent")
+_content = attrgetter("words", "joint", "path", "prospective", "extent")
 
 
 def identical(old: Provision | None, new: Provision | None) -> bool:
@@ -22,7 +22,7 @@ def identical(old: Provision | None, new: Provision | None) -> bool:
     return (
         old is not None
         and new is not None
-        and (old.id, old.heading, old.prospective) == (new.id, new.heading, new.prospective)
+        and old.id == new.id
         and list(map(_content, old.parts)) == list(map(_content, new.parts))
     )
 
@@ -42,7 +42,9 @@ def pair_provisions(old: Document, new: Document) -> list[Pair]:
             removed_after.setdefault(anchor, []).append((provision, None))
     pairs = removed_after.get(None, [])
     for provision in after.values():
-        pairs.append((before[origins[provision.id]] if provision.id in origins else None, provision))
+        pairs.append(
+            (before[origins[provision.id]] if provision.id in origins else None, provision)
+        )
         pairs += removed_after.get(provision.id, [])
     return pairs
 
@@ -69,7 +71,9 @@ def _live(document: Document, other: Document) -> dict[str, Provision]:
     }
 
 
-def _origins(old: dict[str, Provision], new: dict[str, Provision], stubs: set[str]) -> dict[str, str]:
+def _origins(
+    old: dict[str, Provision], new: dict[str, Provision], stubs: set[str]
+) -> dict[str, str]:
     """For the id of each new provision that had a predecessor, the id of that."""
     headings = Counter(provision.heading for provision in new.values())
     origins = {
@@ -108,4 +112,4 @@ def _likely(old: list[Provision], new: list[Provision]) -> Iterator[tuple[float,
 
 
 def _gist(provision: Provision) -> Gist:
-    return gist(" ".join([provision.heading, *(part.words for part in provision.parts)])[:SAMPLE])
+    return gist(" ".join(part.words for part in provision.parts)[:SAMPLE])

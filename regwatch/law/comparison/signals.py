@@ -67,7 +67,9 @@ def signals(old: str, new: str, hunks: list[Hunk]) -> list[Signal]:
             elif now and _tells(now, new, before, [h[2:] for h in hunks]):
                 found.append(Signal(scale.name, "", _shown(now, new), "added"))
     for hunk in hunks:
-        found += _swapped_word(old[hunk.old_start : hunk.old_end], new[hunk.new_start : hunk.new_end])
+        found += _swapped_word(
+            old[hunk.old_start : hunk.old_end], new[hunk.new_start : hunk.new_end]
+        )
     found += _addressee(old, new)
     return list(dict.fromkeys(found))
 
@@ -77,18 +79,31 @@ def _touched(found: list[Mention], text: str, runs: list[tuple[int, int]]) -> li
     touched = []
     for mention in found:
         if mention.kind in SCALES:
-            reach = mention.kind in ("reference", "instrument", "period", "date", "amount", "number")
+            reach = mention.kind in (
+                "reference",
+                "instrument",
+                "period",
+                "date",
+                "amount",
+                "number",
+            )
             hunks = frozenset(
                 n
                 for n, (start, end) in enumerate(runs)
-                if (start <= mention.end and end >= mention.start if reach else start < mention.end and end > mention.start)
+                if (
+                    start <= mention.end and end >= mention.start
+                    if reach
+                    else start < mention.end and end > mention.start
+                )
             )
             if hunks:
                 touched.append(Touched(mention, hunks))
     return touched
 
 
-def _paired(old: list[Touched], new: list[Touched]) -> Iterator[tuple[Mention | None, Mention | None]]:
+def _paired(
+    old: list[Touched], new: list[Touched]
+) -> Iterator[tuple[Mention | None, Mention | None]]:
     """What replaced what. A phrase that only changed its place in the sentence is left out."""
     old, new = list(old), list(new)
     for was in old[:]:
@@ -99,7 +114,11 @@ def _paired(old: list[Touched], new: list[Touched]) -> Iterator[tuple[Mention | 
     alone = len(old) == len(new) == 1 and old[0].mention.kind not in ("reference", "instrument")
     for was in old:
         now = next(
-            (t for t in new if (alone or t.hunks & was.hunks) and t.mention.kind == was.mention.kind),
+            (
+                t
+                for t in new
+                if (alone or t.hunks & was.hunks) and t.mention.kind == was.mention.kind
+            ),
             None,
         )
         if now:
@@ -161,7 +180,9 @@ def _addressee(old: str, new: str) -> Iterator[Signal]:
     before, after = SUBJECT.search(old), SUBJECT.search(new)
     if before and after:
         was, now = (
-            " ".join(w.removesuffix("s") for w in match["who"].lower().split() if w not in DETERMINERS)
+            " ".join(
+                w.removesuffix("s") for w in match["who"].lower().split() if w not in DETERMINERS
+            )
             for match in (before, after)
         )
         if not is_minor(was, now):

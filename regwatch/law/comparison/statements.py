@@ -33,7 +33,8 @@ class Pairing:
     new: Provision | None
 
     def __post_init__(self) -> None:
-        self.old_parts, self.new_parts = parts_of(self.old), parts_of(self.new)
+        self.old_parts = parts_of(self.old) if self.old else []
+        self.new_parts = parts_of(self.new) if self.new else []
 
     @property
     def settled(self) -> bool:
@@ -78,7 +79,10 @@ class Pairing:
         by_path = {part.statement.path: part for part in new}
         pairs = dict.fromkeys(
             [
-                *((old[i], new[j]) for i, j in candidates([p.gist for p in old], [p.gist for p in new])),
+                *(
+                    (old[i], new[j])
+                    for i, j in candidates([p.gist for p in old], [p.gist for p in new])
+                ),
                 *((p, by_path[p.statement.path]) for p in old if p.statement.path in by_path),
                 *(pair for gap in gaps for pair in zip(*gap, strict=False)),
             ]
@@ -175,4 +179,8 @@ def _is_piece(part: Part, pieces: list[Part], whole: Part) -> bool:
     gained = shared(joined, whole.gist) - shared(so_far, whole.gist)
     # The second half of a split sentence repeats the subject, which is no new matter.
     fresh = sum(word not in so_far for word in part.gist)
-    return gained >= min(2, len(part.gist)) and gained >= 0.65 * fresh and gained >= 0.4 * len(part.gist)
+    return (
+        gained >= min(2, len(part.gist))
+        and gained >= 0.65 * fresh
+        and gained >= 0.4 * len(part.gist)
+    )

@@ -12,11 +12,12 @@ from regwatch.law.text import normalise
 
 LETTER = r"[\w\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]"
 TOKEN = re.compile(
+    r"\([\da-z]{1,4}\)|\d+(?:/\w+)+|"  # "(a)" and "2015/849" are read, and marked, whole
     # A number is one token, with its decimal mark and its groups of three: "10 000,50".
     rf"\d{{1,3}}(?:\s+\d{{3}})+(?:[.,]\d+)*(?!\w)|\d+(?:[.,]\d+)+{LETTER}*"
-    rf"|{LETTER}+(?:['’]{LETTER}+)*|\.\s?\.\s?\.|\S"
+    rf"|{LETTER}+(?:['’]{LETTER}+)*|\.(?: ?\.){{2,}}|\S"
 )
-PUNCTUATION = frozenset([*".,;:'\"()[]-?!|", "..."])
+PUNCTUATION = frozenset([*".,;:'\"()[]-?!|"])
 FORMULA_SIGNS = frozenset("=+×÷*")
 FILLERS = frozenset(
     "a an the of to in on for by with and or that which is are be as at it its this those such "
@@ -35,7 +36,8 @@ class Hunk(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def _plain(token: str) -> str:
-    return normalise(token).replace(" ", "")
+    # After a word, as it stood in the text: "5 MW" keeps the capital that "Must" loses.
+    return normalise(f"a {token}")[1:].replace(" ", "")
 
 
 def tokens(text: str) -> list[str]:
@@ -44,25 +46,27 @@ def tokens(text: str) -> list[str]:
 
 
 def same(old: str, new: str) -> bool:
-    return old == new or tokens(old) == tokens(new)
+    return old == new or normalise(old) == normalise(new)
 
 
 def is_minor(old: str, new: str) -> bool:
-    """Whether the texts differ only in punctuation and capitals."""
+    """Whether the texts differ only in punctuation."""
     return _substance(tokens(old)) == _substance(tokens(new))
 
 
-def _substance(words: list[str]) -> list[str]:
+def _substance(words: list[str]) -> str:
     formula = not FORMULA_SIGNS.isdisjoint(words)
+    words = [word[1:-1] if word[0] == "(" and len(word) > 2 else word for word in words]
     padded = ["", *words, ""]
-    return [
-        word.lower()
+    return "".join(
+        # Numbers are kept apart, so that "1, 5" is not "15" though "co-operate" is "cooperate".
+        f"{word} " if word[-1].isdigit() else word
         for before, word, after in zip(padded, words, padded[2:], strict=False)
         if word not in PUNCTUATION
         or (formula and word in "()[]-")
         # A minus sign, a range, a ratio or a bare decimal point.
         or (after[:1].isdigit() and (word in "-." or (word == ":" and before[-1:].isdigit())))
-    ]
+    )
 
 
 def hunks(old: str, new: str) -> list[Hunk]:
@@ -81,9 +85,15 @@ def redline(old: str, new: str, differences: list[Hunk]) -> tuple[Span, ...]:
     old_at = new_at = 0
     for old_start, old_end, new_start, new_end in differences:
         # Space that both sides have stays outside the marks.
-        while old_start < old_end and new_start < new_end and _spaces(old[old_start], new[new_start]):
+        while (
+            old_start < old_end and new_start < new_end and _spaces(old[old_start], new[new_start])
+        ):
             old_start, new_start = old_start + 1, new_start + 1
-        while old_start < old_end and new_start < new_end and _spaces(old[old_end - 1], new[new_end - 1]):
+        while (
+            old_start < old_end
+            and new_start < new_end
+            and _spaces(old[old_end - 1], new[new_end - 1])
+        ):
             old_end, new_end = old_end - 1, new_end - 1
         spans += [
             Span(Edit.KEEP, old[old_at:old_start], new[new_at:new_start]),
@@ -100,9 +110,7 @@ def _spaces(old: str, new: str) -> bool:
 
 
 def _located(text: str) -> list[tuple[str, int, int]]:
-    return [
-        (plain, *match.span()) for match in TOKEN.finditer(text) if (plain := _plain(match[0]))
-    ]
+    return [(plain, *match.span()) for match in TOKEN.finditer(text) if (plain := _plain(match[0]))]
 
 
 def _differences(old: list[str], new: list[str]) -> list[list[int]]:

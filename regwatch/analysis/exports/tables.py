@@ -1,0 +1,121 @@
+"""Rows as Excel or CSV, in which text is always text."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from typing import Any
+
+from xlsxwriter import Workbook
+
+from regwatch.analysis.wording import marked, printable
+from regwatch.law.changes import Edit, Span
+
+LONGEST_CELL = 32_767  # Excel's limit
+CUT = " [cut at Excel's limit for a cell; the CSV export has it whole]"
+WIDEST_COLUMN = 70
+FORMULA_STARTS = ("=", "+", "-", "@")
+STYLES: dict[object, dict[str, object]] = {
+    "header": {"bold": True, "bg_color": "#E8ECF1", "bottom": 1},
+    "cell": {"text_wrap": True},
+    date: {"num_format": "yyyy-mm-dd", "align": "left"},
+    datetime: {"num_format": 'yyyy-mm-dd hh:mm:ss "UTC"', "align": "left"},
+    Edit.KEEP: {},
+    Edit.DELETE: {"font_strikeout": True, "font_color": "#A3201A"},
+    Edit.INSERT: {"underline": True, "font_color": "#17602F"},
+}
+
+Table = tuple[Sequence[str], Iterable[Sequence[object]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Redline:
+    """A cell that Excel shows struck out and underlined, and CSV as [-old-]{+new+}."""
+
+    spans: Sequence[Span]
+
+    def __str__(self) -> str:
+        return marked(self.spans)
+
+
+def table(suffix: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """Cells may be text, numbers, dates, aware times (written in UTC), booleans or None."""
+    if suffix == ".xlsx":
+        return workbook({"regwatch": (header, rows)})
+    if suffix != ".csv":
+        raise ValueError(f"A table is exported as .xlsx or .csv, not as {suffix!r}.")
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_csv_cell, row) for row in (header, *rows))
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel guesses another encoding
+
+
+def workbook(sheets: Mapping[str, Table]) -> bytes:
+    data = io.BytesIO()
+    with Workbook(data, {"in_memory": True, "remove_timezone": True}) as book:
+        styles = {key: book.add_format({"valign": "top", **style}) for key, style in STYLES.items()}
+        for name, (header, rows) in sheets.items():
+            _fill(book.add_worksheet(name), header, rows, styles)
+    return data.getvalue()
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).replace(microsecond=0)
+    if isinstance(value, int | float | date):
+        return value
+    return "" if value is None else printable(str(value))
+
+
+def _csv_cell(value: object) -> object:
+    value = _plain(value)
+    # CSV has no types: only the apostrophe stops a spreadsheet from running the cell.
+    if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS):
+        return f"'{value}"
+    return value
+
+
+def _fill(
+    sheet: Any,
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    styles: Mapping[object, Any],
+) -> None:
+    for column, title in enumerate(header):
+        sheet.write_string(0, column, title, styles["header"])
+    widths = [len(title) + 2 for title in header]
+    number = 0
+    for number, row in enumerate(rows, 1):
+        for column, value in enumerate(row):
+            _write(sheet, (number, column), value, styles)
+            widths[column] = max(widths[column], len(str(value or "")))
+    for column, width in enumerate(widths):
+        sheet.set_column(column, column, min(width + 2, WIDEST_COLUMN))
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, number, len(header) - 1)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    sheet.repeat_rows(0)
+
+
+def _write(sheet: Any, cell: tuple[int, int], value: object, styles: Mapping[object, Any]) -> None:
+    plain = _plain(value)
+    if isinstance(plain, date):
+        sheet.write_datetime(
+            *cell, plain, styles[datetime if isinstance(plain, datetime) else date]
+        )
+    elif not isinstance(plain, str):
+        sheet.write_number(*cell, plain, styles["cell"])
+    elif len(plain) > LONGEST_CELL:
+        sheet.write_string(*cell, plain[: LONGEST_CELL - len(CUT)] + CUT, styles["cell"])
+    elif isinstance(value, Redline):
+        runs = [(styles[span.edit], printable(span.new or span.old)) for span in value.spans]
+        # A rich string needs two runs, so a lone one is cut in two.
+        if len(runs) == 1:
+            runs = [(runs[0][0], runs[0][1][:1]), (runs[0][0], runs[0][1][1:] or " ")]
+        if runs:
+            sheet.write_rich_string(*cell, *(part for run in runs for part in run), styles["cell"])
+    elif plain:
+        sheet.write_string(*cell, plain, styles["cell"])
