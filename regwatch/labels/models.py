@@ -13,6 +13,7 @@ class TrainedModel(models.Model):
     shipped = models.BooleanField(default=False)
     active = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
+    manifest = models.JSONField(default=dict)  # its architecture, calibration and scores
 
     class Meta:
         constraints = [
@@ -23,6 +24,20 @@ class TrainedModel(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class ModelPiece(models.Model):
+    """Part of one of a model's files."""
+
+    model = models.ForeignKey(TrainedModel, models.CASCADE, related_name="pieces", db_index=False)
+    file = models.CharField(max_length=50)
+    position = models.PositiveIntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["model", "file", "position"], name="one_piece")
+        ]
 
 
 class Prediction(models.Model):
@@ -37,6 +52,7 @@ class Prediction(models.Model):
     duty = models.BooleanField()
 
     class Meta:
+        indexes = [models.Index(fields=["model", "confidence"])]
         constraints = [
             models.UniqueConstraint(fields=["model", "fingerprint"], name="one_prediction")
         ]
