@@ -34,6 +34,11 @@ class User(AbstractBaseUser):
         return self.name or self.email
 
     @property
+    def invited(self) -> bool:
+        """They have yet to get in for the first time."""
+        return self.last_login is None and not self.has_usable_password()
+
+    @property
     def is_admin(self) -> bool:
         return self.role == Role.ADMIN
 

@@ -5,31 +5,54 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='Entry',
+            name="Entry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ('topic', models.CharField(choices=[('triage', 'Triage'), ('label', 'Label corrections'), ('register', 'Register'), ('review', 'Acts reviewed'), ('watch', 'Watching'), ('poll', 'Polls'), ('delivery', 'Deliveries'), ('model', 'Models'), ('people', 'People and access')], max_length=10)),
-                ('summary', models.TextField()),
-                ('by', models.TextField(blank=True)),
-                ('act', models.CharField(blank=True, max_length=100)),
-                ('version', models.TextField(blank=True)),
-                ('citation', models.TextField(blank=True)),
-                ('text', models.TextField(blank=True)),
-                ('model', models.TextField(blank=True)),
-                ('subject', models.CharField(blank=True, max_length=50)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                (
+                    "topic",
+                    models.CharField(
+                        choices=[
+                            ("triage", "Triage"),
+                            ("label", "Label corrections"),
+                            ("register", "Register"),
+                            ("review", "Acts reviewed"),
+                            ("watch", "Watching"),
+                            ("poll", "Polls"),
+                            ("delivery", "Deliveries"),
+                            ("model", "Models"),
+                            ("people", "People and access"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("summary", models.TextField()),
+                ("by", models.TextField(blank=True)),
+                ("act", models.CharField(blank=True, max_length=100)),
+                ("version", models.TextField(blank=True)),
+                ("citation", models.TextField(blank=True)),
+                ("text", models.TextField(blank=True)),
+                ("model", models.TextField(blank=True)),
+                ("subject", models.CharField(blank=True, max_length=50)),
             ],
             options={
-                'ordering': ['-pk'],
-                'indexes': [models.Index(fields=['topic', 'id'], name='audit_entry_topic_031cd3_idx'), models.Index(fields=['act', 'id'], name='audit_entry_act_c6b81c_idx'), models.Index(fields=['subject', 'id'], name='audit_entry_subject_391875_idx')],
+                "ordering": ["-pk"],
+                "indexes": [
+                    models.Index(fields=["topic", "id"], name="audit_entry_topic_031cd3_idx"),
+                    models.Index(fields=["act", "id"], name="audit_entry_act_c6b81c_idx"),
+                    models.Index(fields=["subject", "id"], name="audit_entry_subject_391875_idx"),
+                ],
             },
         ),
     ]
