@@ -8,8 +8,8 @@ from regwatch.law.document import Document, UnreadableDocument
 from regwatch.law.readers.archive import unzip, zip_folder
 from regwatch.law.readers.clml import read_clml
 from regwatch.law.readers.formex import ROOTS, read_formex
-from regwatch.law.readers.markup import MAX_BYTES, check_elements, check_size, local_name, parse_xml
 from regwatch.law.readers.html import read_html
+from regwatch.law.readers.markup import MAX_BYTES, check_elements, check_size, local_name, parse_xml
 
 _OPENING = 8192
 _FIRST_TAG = re.compile(rb"<([A-Za-z]+)")

@@ -15,6 +15,7 @@ _ACTIONS = {
     "substituted": "replaced",
     **dict.fromkeys(("omitted", "repealed", "revoked"), "deleted"),
 }
+_PLURAL = re.compile(r"^(s|reg|art|para|Sch)s\.")  # only the first of the provisions is kept
 _BY = re.compile(r"\bby\b(?! virtue of the)")
 
 
@@ -67,7 +68,7 @@ def _amendment(note: Element) -> Amendment | None:
     days = [day for text in dates if (day := parse_date(text, "%d.%m.%Y"))]
     return Amendment(
         instrument=instrument,
-        location=places[0] if places else "",
+        location=_PLURAL.sub(r"\1.", places[0]) if places else "",
         commenced=max(days, default=None),
         mark=note.get("id", ""),
         action=_ACTIONS.get(verb[0], verb[0]) if verb else "",

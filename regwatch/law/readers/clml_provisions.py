@@ -7,8 +7,8 @@ from functools import partial
 from regwatch.law.document import Amendment, Provision, Role
 from regwatch.law.readers.blocks import Block, Ids, Text, unique
 from regwatch.law.readers.clml_notes import Commentaries
-from regwatch.law.readers.clml_text import SKIPPED, ClmlText, Scope, name_of
-from regwatch.law.readers.markup import Element
+from regwatch.law.readers.clml_text import SKIPPED, ClmlText, Scope
+from regwatch.law.readers.markup import Element, local_name
 from regwatch.law.readers.statements import Content, Path, brackets, cut_statements
 
 _DIVISIONS = frozenset(
@@ -53,7 +53,7 @@ class ClmlProvisions:
 
     def read(self, body: Element) -> tuple[Provision, ...]:
         self._unit = {"Primary": "section", "Secondary": "regulation"}.get(
-            name_of(body.tag), "article"
+            local_name(body), "article"
         )
         scope = self._scope.within(body)
         title = self._start("title", scope)
@@ -74,12 +74,12 @@ class ClmlProvisions:
 
     def _walk(self, element: Element, scope: Scope, home: _Draft) -> None:
         """Reads what stands in a division. Whatever has no number of its own goes to `home`."""
-        holder = name_of(element.tag)
+        holder = local_name(element)
         # The editors make a schedule's headings cross-headings in one version and not in another.
         own_title = holder == "P1group" and not home.id.startswith(("schedule", "annex"))
         title: Element | None = None
         for child in element:
-            name = name_of(child.tag)
+            name = local_name(child)
             if name == "P1":
                 self._numbered(child, scope.within(child), home, title)
                 title = None
@@ -105,7 +105,7 @@ class ClmlProvisions:
     def _division(self, element: Element, scope: Scope, outer: _Draft) -> None:
         number = element.find("{*}Number")
         printed = "" if number is None else "".join(number.itertext())
-        name = "-".join(re.findall(r"\w+", printed.lower())[:3]) or name_of(element.tag).lower()
+        name = "-".join(re.findall(r"\w+", printed.lower())[:3]) or local_name(element).lower()
         wanted = element.get("id") or (name if outer.id == "text" else f"{outer.id}-{name}")
         draft = self._start(wanted, scope)
         draft.division = _citation(draft.id)
@@ -120,7 +120,7 @@ class ClmlProvisions:
         headed = len(content)
         number = ""
         for child in p1:
-            if name_of(child.tag) == "Pnumber":
+            if local_name(child) == "Pnumber":
                 number = self._text.number(child)
             else:
                 self._text.add(child, scope, content)
@@ -142,7 +142,7 @@ class ClmlProvisions:
         for reference in element.get("AltVersionRefs", "").split():
             for other in self._versions.pop(reference, ()):
                 inner = scope.within(other)
-                for part in other if name_of(other.tag) == "P1group" else [other]:
+                for part in other if local_name(other) == "P1group" else [other]:
                     start = len(draft.content)
                     self._text.add(part, inner, draft.content)
                     for block in draft.content[start:]:

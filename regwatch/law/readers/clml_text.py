@@ -1,13 +1,12 @@
 """Turns the elements within a UK provision into blocks and texts."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 
 from regwatch.law.document import Amendment, Role
 from regwatch.law.readers.blocks import IMAGE, Block, Text, row_of, tidy, unique
 from regwatch.law.readers.clml_notes import Commentaries
-from regwatch.law.readers.markup import Element
+from regwatch.law.readers.markup import Element, local_name
 from regwatch.law.readers.statements import Content
 
 SKIPPED = {
@@ -67,11 +66,6 @@ class Scope(NamedTuple):
         )
 
 
-@cache
-def name_of(tag: object) -> str:
-    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
-
-
 class ClmlText:
     def __init__(self, commentaries: Commentaries) -> None:
         self._commentaries = commentaries
@@ -83,7 +77,7 @@ class ClmlText:
         return marks
 
     def add(self, element: Element, scope: Scope, into: Content) -> None:
-        name = name_of(element.tag)
+        name = local_name(element)
         if name in _LINES:
             self.add_line(element, Role.SENTENCE, scope, into)
         elif name in _NUMBERED:
@@ -141,7 +135,7 @@ class ClmlText:
         if element.text:
             pieces.append(element.text)
         for child in element:
-            name = name_of(child.tag)
+            name = local_name(child)
             if name in _AMENDED:
                 self._amended(child, name, pieces)
             elif name in _INLINE:
@@ -195,10 +189,10 @@ class ClmlText:
     def _numbered(self, element: Element, scope: Scope) -> Block:
         block = Block()
         for child in element:
-            if name_of(child.tag) in ("Pnumber", "Number") and not block.number:
+            if local_name(child) in ("Pnumber", "Number") and not block.number:
                 label = self.number(child)
                 if label:
-                    block.number = label if name_of(element.tag) == "P1" else f"({label})"
+                    block.number = label if local_name(element) == "P1" else f"({label})"
                 block.label = "" if scope.quoted else label
             else:
                 self.add(child, scope, block.content)
@@ -206,7 +200,7 @@ class ClmlText:
         return block
 
     def _list(self, element: Element, scope: Scope, into: Content) -> None:
-        style = element.get("Type", "arabic") if name_of(element.tag) == "OrderedList" else ""
+        style = element.get("Type", "arabic") if local_name(element) == "OrderedList" else ""
         for place, item in enumerate(element, start=1):
             label = item.get("NumberOverride", "").strip("(). ") or _implied(style, place)
             block = Block(f"({label})" if label else "", "" if scope.quoted else label)

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 
 from regwatch.law.document import Amendment, Provision, Role
-from regwatch.law.readers.blocks import Ids, Marks, Text, unique
+from regwatch.law.readers.blocks import Block, Ids, Marks, Text, unique
 from regwatch.law.readers.eu_lines import Kind, Line
 from regwatch.law.readers.eu_names import ANNEX, ARTICLE, DIVISION, SIGNED, slug
+from regwatch.law.readers.outline import is_heading, nest, starts_with_number
 from regwatch.law.readers.quotations import mark_quotations
-from regwatch.law.readers.outline import nest
 from regwatch.law.readers.statements import Path, brackets, cut_statements
 
 
@@ -24,16 +25,22 @@ class _Draft:
 
 
 _ROLES = {Kind.TEXT: Role.SENTENCE, Kind.FINAL: Role.SENTENCE, Kind.ROW: Role.ROW}
-_BINDING = re.compile(r"This (?:Regulation|Decision) shall be binding in its entirety")
-_CITES_JOURNAL = re.compile(r"\bOJ,? ?(?:No\b|[LC]\b|[LC]?\d|Special)|Official Journal|ELI:")
+_LEGAL_BASIS = re.compile(r"\((?:ex )?Articles? \d.*\)")
+_TRAILING = (")", ",", ";", ". ")
+_LONGEST_JOIN = 5000
+_BINDING = re.compile(r"This (?:Regulation|Decision) (?:shall be|is) binding in ")
+_EDITORIAL = re.compile(
+    r"^Editorial note|Text with EEA|\bOJ,? ?(?:No\b|[LC]\b|[LC]?\d|Special)|Official Journal|ELI:"
+)
 _TITLE_NOTE = re.compile(r" ?\((?:Text with|recast|codifi|notified|Only the)[^)]*\)+", re.I)
 
 
 class _Gatherer:
     def __init__(self) -> None:
         self.drafts: list[_Draft] = []
-        self.footnotes = _Draft("footnotes", "Footnotes")
+        self.footnotes: list[Block | Text] = []
         self.divisions: dict[str, str] = {}  # "Chapter" -> "II", outermost first
+        self.latest = Kind.TEXT
         self.in_annexes = False
         self.closed = False  # the final words have begun
         self.signed = False
@@ -42,28 +49,56 @@ class _Gatherer:
         kind, words = line.kind, line.words
         if kind is Kind.FOOTNOTE:
             # Most only say where a cited act was published; the others may hold a rule.
-            if words and not _CITES_JOURNAL.search(words):
-                self.footnotes.texts.append(Text(words, marks=line.marks))
+            if " shall " in words or (words and not _EDITORIAL.search(words)):
+                label = f"note to {self.drafts[-1].citation}" if self.drafts else ""
+                self.footnotes.append(Block("", label, [Text(words, marks=line.marks)]))
             return
         if words and not line.quoted:
             words = self._open(kind, words)
+            self.latest = kind
         if self.signed:
             return
         if not self.drafts:
             self._start("text", "Text")
         draft = self.drafts[-1]
         draft.marks += line.marks
-        if words:
-            draft.texts.append(Text(words, _ROLES.get(kind, Role.HEADING), line.marks, line.quoted))
+        if not words:
+            return
+        text = Text(words, _ROLES.get(kind, Role.HEADING), line.marks, line.quoted)
+        last = draft.texts[-1] if draft.texts else None
+        if not last and kind is Kind.TEXT and self._in_article() and is_heading(words):
+            text.role = Role.HEADING
+        if last and self._carries_on(last, text, len(draft.texts)):
+            glue = "" if last.words.endswith("(") or words.startswith(_TRAILING) else " "
+            last.words += glue + words
+            last.marks = unique(last.marks + text.marks)
+        else:
+            draft.texts.append(text)
+
+    def _in_article(self) -> bool:
+        return self.drafts[-1].id.startswith("article")
+
+    def _carries_on(self, last: Text, text: Text, count: int) -> bool:
+        """Whether a line break is only the typesetter's."""
+        in_heading = count == 1 and last.role is Role.HEADING and not text.quoted
+        if in_heading and self._in_article():
+            return text.role is Role.HEADING or bool(_LEGAL_BASIS.fullmatch(text.words))
+        if text.role is not last.role or text.role is Role.ROW or len(last.words) > _LONGEST_JOIN:
+            return False
+        if last.words.endswith((" :", "=")):  # a defined term, with its definition under it
+            return not starts_with_number(text.words)
+        return last.words.endswith("(") or text.words.startswith(_TRAILING)
 
     def _open(self, kind: Kind, words: str) -> str:
         """Starts a provision if the line opens one, and gives back the rest of the line."""
         if kind is Kind.ANNEX:
-            return self._open_annex(words)
+            # The second line of an annex's title may be marked up like the first.
+            subtitle = self.in_annexes and self.latest is Kind.ANNEX and not ANNEX.match(words)
+            return words if subtitle else self._open_annex(words)
         if self.in_annexes:
             return words
         if kind is Kind.ARTICLE:
-            found = ARTICLE.fullmatch(words)
+            found = ARTICLE.fullmatch(words) or ARTICLE.search(words)
             number = (found[2] or "").replace(" ", "") if found else slug(words)
             citation = f"Article {number}" if found and number else words
             self._start(f"article-{number.lower() or 'sole'}", citation)
@@ -115,7 +150,7 @@ class _Gatherer:
         self.drafts.append(_Draft(identifier, citation, self._division()))
 
 
-def gather(title: str, lines: list[Line]) -> tuple[Provision, ...]:
+def gather(title: Line, lines: list[Line]) -> tuple[Provision, ...]:
     """The provisions in some lines, which run from the end of the preamble."""
     mark_quotations(lines)
     gatherer = _Gatherer()
@@ -123,16 +158,23 @@ def gather(title: str, lines: list[Line]) -> tuple[Provision, ...]:
         gatherer.take(line)
     drafts = [
         draft
-        for draft in (*_merge_divisions(gatherer.drafts), gatherer.footnotes)
+        for draft in _merge_divisions(gatherer.drafts)
         if draft.texts or draft.id.startswith(("article", "annex"))
     ]
-    if drafts and title:
-        heading = Text(_TITLE_NOTE.sub("", title), Role.HEADING)
-        drafts.insert(0, _Draft("title", "Title", texts=[heading]))
+    if drafts and title.words:
+        heading = Text(_TITLE_NOTE.sub("", title.words), Role.HEADING, title.marks)
+        drafts.insert(0, _Draft("title", "Title", "", [heading], list(title.marks)))
     ids = Ids()
     # An emptied article gives way to a new one that took its number.
     live = {draft.id for draft in drafts if draft.texts}
-    return tuple(_provision(d, ids) for d in drafts if d.texts or d.id not in live)
+    provisions = [_provision(d, ids) for d in drafts if d.texts or d.id not in live]
+    if provisions and gatherer.footnotes:
+        notes = cut_statements(gatherer.footnotes, partial(_cite, "Footnotes", False))
+        marks = unique([mark for note in notes for mark in note.amendments])
+        provisions.append(
+            Provision(ids.claim("footnotes"), "Footnotes", "", notes, amendments=marks)
+        )
+    return tuple(provisions)
 
 
 def _merge_divisions(drafts: list[_Draft]) -> list[_Draft]:
@@ -171,7 +213,7 @@ def _cite(provision: str, is_article: bool, path: Path) -> str:
     """Article 2(1)(a), but Annex I, Part A, point 2.1(a)."""
     if is_article:
         return provision + brackets(path)
-    named = [label for label in path if " " in label]
+    named = list(takewhile(lambda label: " " in label, path))
     points = path[len(named) :]
     for at in range(len(points) - 1, 0, -1):
         if points[at].startswith(f"{points[at - 1]}."):  # point 2.1 already says "2"

@@ -1,9 +1,15 @@
 """The flat run of lines that Formex and HTML are both read into."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from regwatch.law.readers.blocks import Marks
+from regwatch.law.document import Amendment
+from regwatch.law.readers.blocks import Marks, tidy, unique
+from regwatch.law.readers.markup import Element
+
+# A note's number shifts with every note before it, but that a cell has a note is part of the law.
+TABLE_NOTE = " (*)"
 
 
 class Kind(Enum):
@@ -25,3 +31,61 @@ class Line:
     marks: Marks = ()
     quoted: bool = False
     certain: bool = True  # the markup says that this heading is the act's own, and no quoted one
+
+
+class LineWriter(ABC):
+    """Collects text into lines as a reader walks its markup."""
+
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self._pieces: list[str] = []
+        self._marks: list[Amendment] = []
+        self._number = ""  # or a defined term; it waits for the words that follow it
+        self._kind = Kind.TEXT  # what an ordinary paragraph is, here
+        self._quoted = False
+        self._flat = False  # within a cell, a title or a note, all is one line
+        self._table_notes: set[str] = set()
+
+    @abstractmethod
+    def _children(self, element: Element) -> None:
+        """Reads all that is in an element."""
+
+    def _clean(self, text: str) -> str:
+        return tidy(text)
+
+    def _flatten(self, element: Element) -> str:
+        outer = self._pieces, self._flat
+        self._pieces, self._flat = [], True
+        self._children(element)
+        words = self._clean("".join(self._pieces))
+        self._pieces, self._flat = outer
+        return words
+
+    def _end_line(self) -> None:
+        if self._flat:
+            self._pieces.append(" ")
+        elif self._pieces or self._marks:
+            words = self._clean("".join(self._pieces))
+            self._pieces.clear()
+            self._add(self._kind, words)
+
+    def _end_number(self) -> None:
+        """Gives a line to a number or a term that no words followed."""
+        number, self._number = tidy(self._number), ""
+        if number:
+            self.lines.append(Line(Kind.TEXT, number, (), self._quoted))
+
+    def _add(self, kind: Kind, words: str, certain: bool = True) -> None:
+        if not words:
+            # Only the mark of a deletion has no words to come.
+            if deleted := [mark for mark in self._marks if mark.action == "deleted"]:
+                self.lines.append(Line(Kind.TEXT, "", unique(deleted), self._quoted))
+            if not self._number:
+                self._marks = []
+            return
+        if kind is Kind.ROW:
+            self._end_number()
+        elif self._number:
+            words, self._number = tidy(self._number + words), ""
+        self.lines.append(Line(kind, words, unique(self._marks), self._quoted, certain))
+        self._marks = []

@@ -26,6 +26,8 @@ _LETTERS = {
     "guideline": "O",
 }
 _ACT_NUMBER = re.compile(r"(?i:(No)\.? ?)?(\d{1,4}) ?/ ?(\d{1,4})")
+# Until 2015 a decision's number stood under its title.
+_CLOSING_NUMBER = re.compile(r"\((\d{4}|\d\d)/(\d{1,4})/[A-Za-z, ]+\)$")
 _TREATY = re.compile(r"\b(?:EU|EC|EEC|CFSP|JHA|ECSC|(?i:Euratom))\b")
 _ADOPTED = re.compile(r"\bof \d{1,2}\.? \w+ (\d{4})", re.IGNORECASE)
 
@@ -52,6 +54,8 @@ def celex_from_title(title: str) -> str:
     if not kind or not number:
         return ""
     letter = _LETTERS[kind[1].lower()]
+    if closing := _CLOSING_NUMBER.search(title):
+        return f"3{full_year(closing[1])}{letter}{int(closing[2]):04}"
     if _KIND.search(title, kind.end(), number.start()):
         return ""  # that is the number of an act which this one amends
     if letter != "R" and not _TREATY.search(title, max(0, number.start() - 20), number.end() + 9):

@@ -43,7 +43,7 @@ def read_formex(roots: list[Element]) -> Document:
     applies_from = _day(facts.get("START.DATE"))
     corrigendum = main.tag == "CORR"
     if info is None:
-        act = celex_from_title(title)
+        act = celex_from_title(title.words)
         version = "" if corrigendum else act
     else:
         act = full_celex((body.findtext("FAM.COMP/BIB.DATA/NO.CELEX") or "").strip())
@@ -53,7 +53,7 @@ def read_formex(roots: list[Element]) -> Document:
         format=Format.FORMEX,
         act=act,
         version=version,
-        title=title,
+        title=title.words,
         provisions=provisions,
         applies_from=applies_from,
         published=_published(roots) if info is None else None,

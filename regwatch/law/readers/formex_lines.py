@@ -7,7 +7,7 @@ from lxml import etree
 from regwatch.law.document import Amendment, UnreadableDocument
 from regwatch.law.readers.blocks import IMAGE, row_of, tidy, unique
 from regwatch.law.readers.eu import deleted_provision
-from regwatch.law.readers.eu_lines import Kind, Line
+from regwatch.law.readers.eu_lines import TABLE_NOTE, Kind, Line, LineWriter
 from regwatch.law.readers.eu_names import full_celex
 from regwatch.law.readers.markup import Element
 
@@ -18,6 +18,7 @@ SKIPPED = {
     "TOC": "a table of contents",
     "SIGNATURE": "signatures",
 }
+MAX_OPEN_MARKS = 100
 _INLINE = frozenset(
     {
         *("HT", "DATE", "FT", "REF.DOC.OJ", "REF.DOC", "LINK", "IE", "REF.NOTE", "ADDR"),
@@ -37,37 +38,33 @@ _AROUND = {
     "PRODUCT": ("Π", " "),
     "INTEGRAL": ("∫", " "),
 }
-_BRACKETS = {"BRACKET": "()", "SQBRACKET": "[]", "BRACE": "{}", "BAR": "||"}
+_BRACKETS = {"BRACKET": ("(", ")"), "SQBRACKET": ("[", "]"), "BRACE": ("{", "}"), "BAR": ("|", "|")}
 _OPERATORS = {
     **{"EQ": "=", "NE": "≠", "LT": "<", "LE": "≤", "GT": ">", "GE": "≥", "AP": "≈", "EQV": "≡"},
     **{"PLUS": "+", "MINUS": "−", "PLUSMINUS": "±", "MULT": "·", "CARTPROD": "×", "DIV": "/"},
 }
 _DASHED = frozenset({"DASH", "NDASH", "BULLET"})
 _THOUSANDS = re.compile(r"(?<=\d)(?=(?:\d{3}){1,6}$)")
+_ENDS_WORD = re.compile(r"(?:[a-z]{2}|[.,;:)])$")
 _ATTRIBUTE = re.compile(r"""([A-Z.]+)=["']([^"']*)""")
 _PLACES = {"AR": "Article ", "AN": "Annex ", "AL": "subparagraph ", "PT": "point "}
 
 
-class FormexLines:
+class FormexLines(LineWriter):
     def __init__(self) -> None:
-        self.lines: list[Line] = []
+        super().__init__()
         self.removed: list[Amendment] = []  # the marks that deleted whole provisions
         self._open: dict[str, Amendment] = {}  # by the id of the instruction that opened them
         self._deleting: dict[str, Amendment] = {}
-        self._pieces: list[str] = []
-        self._marks: list[Amendment] = []
-        self._number = ""  # waits for the words that it numbers
-        self._kind = Kind.TEXT
-        self._quoted = False
-        self._flat = False  # within a cell, a title or a note, all is one line
+        self._seam = False  # a mark has just opened or closed, and may stand for a space
 
-    def read_act(self, body: Element) -> str:
+    def read_act(self, body: Element) -> Line:
         """Reads an act with the annexes in its file, and gives its title."""
-        title = ""
+        title = Line(Kind.TITLE, "")
         for child in body:
-            if child.tag == "TITLE" and not title:
-                title = self._flatten(child)
-                self._marks.clear()
+            if child.tag == "TITLE" and not title.words:
+                title.words = self._flatten(child)
+                title.marks, self._marks = unique(self._marks), []
             else:
                 self._element(child)
         self._end_line()
@@ -80,6 +77,13 @@ class FormexLines:
 
     def _write(self, text: str | None) -> None:
         if text and not self._deleting:
+            if (
+                self._seam
+                and text[0].isalpha()
+                and _ENDS_WORD.search(self._pieces[-1][-2:] if self._pieces else "")
+            ):
+                self._pieces.append(" ")
+            self._seam = False
             self._pieces.append(text)
             if self._open and not text.isspace():
                 self._marks += self._open.values()
@@ -96,7 +100,7 @@ class FormexLines:
             self._inline(element, str(tag))
         elif tag in ("QUOT.START", "QUOT.END"):
             self._write(_character(element.get("CODE", "")))
-        elif tag is etree.PI:
+        elif not isinstance(tag, str):
             self._instruction(element)
         elif tag in SKIPPED:
             self._skip(element)
@@ -110,17 +114,20 @@ class FormexLines:
             self._number += self._flatten(element) + " "
         else:
             self._end_line()
-            self._block(element, str(tag))
+            self._block(element, tag)
             self._end_line()
 
     def _inline(self, element: Element, tag: str) -> None:
         style = element.get("TYPE", "")
         if tag.startswith("OP."):
             self._write(f" {_OPERATORS.get(style, style)} ")
-        elif tag == "DEFINITION":
+        elif tag == "TERM":
             holder = next(element.iterancestors("DLIST"), element)
-            self._write(f"{holder.get('SEPARATOR', '')} ")
-            self._children(element)
+            term = f"{self._flatten(element)}{holder.get('SEPARATOR', '')} "
+            if self._flat:
+                self._write(term)
+            elif not self._deleting:
+                self._number += term
         elif style == "UC" or (tag == "FT" and style in ("NUMBER", "DECIMAL", "CN")):
             start = len(self._pieces)
             self._children(element)
@@ -140,6 +147,8 @@ class FormexLines:
                     self._write("— ")
                 elif element.find("NP") is None:
                     self._number += "— "
+        elif tag in ("LIST", "DLIST") and not self._flat:
+            self._end_number()
         elif tag == "QUOT.S":
             self._quoted = True
         elif tag == "FINAL":
@@ -158,9 +167,9 @@ class FormexLines:
             self._title(element)
         else:
             self._children(element)
-        if tag in ("ITEM", "PARAG", "NP") and not self._flat:
+        if tag in ("ITEM", "DLIST.ITEM", "PARAG", "NP") and not self._flat:
             self._end_line()
-            self._number = ""
+            self._end_number()
         if self._kind is not kind or self._quoted is not quoted:
             self._end_line()
             self._kind, self._quoted = kind, quoted
@@ -175,7 +184,7 @@ class FormexLines:
             kind = Kind.ANNEX
         for part in title:
             for line in part if part.tag in ("TI", "STI") else [part]:
-                if line.tag is etree.PI:
+                if not isinstance(line.tag, str):
                     self._instruction(line)
                 else:
                     self._heading(kind, line)
@@ -191,6 +200,9 @@ class FormexLines:
     def _table(self, table: Element) -> None:
         """A table's notes come first in the file and last on the page."""
         notes: list[Line] = []
+        self._table_notes.update(
+            note.get("NOTE.ID", "") for note in table.iterfind("GR.NOTES/NOTE")
+        )
         for child in table:
             start = len(self.lines)
             self._element(child)
@@ -202,13 +214,15 @@ class FormexLines:
     def _row(self, row: Element) -> None:
         cells = []
         for child in row:
-            if child.tag is etree.PI:
+            if not isinstance(child.tag, str):
                 self._instruction(child)
             else:
                 cells.append(self._flatten(child))
         self._add(Kind.ROW, row_of(cells))
 
     def _note(self, note: Element) -> None:
+        if note.get("NOTE.REF") in self._table_notes:
+            self._write(TABLE_NOTE)
         outer, self._marks = self._marks, []
         words = self._flatten(note)
         parent = note.getparent()
@@ -216,34 +230,6 @@ class FormexLines:
         if words:
             self.lines.append(Line(kind, words, unique(self._marks), self._quoted))
         self._marks = outer
-
-    def _flatten(self, element: Element) -> str:
-        outer = self._pieces, self._flat
-        self._pieces, self._flat = [], True
-        self._children(element)
-        words = tidy("".join(self._pieces))
-        self._pieces, self._flat = outer
-        return words
-
-    def _end_line(self) -> None:
-        if self._flat:
-            self._pieces.append(" ")
-        elif self._pieces or self._marks:
-            words = tidy("".join(self._pieces))
-            self._pieces.clear()
-            if words or not self._number:
-                self._add(self._kind, words)
-
-    def _add(self, kind: Kind, words: str) -> None:
-        if words and self._number:
-            if kind is Kind.ROW:
-                self.lines.append(Line(Kind.TEXT, tidy(self._number), (), self._quoted))
-            else:
-                words = tidy(self._number + words)
-            self._number = ""
-        if words or self._marks:
-            self.lines.append(Line(kind, words, unique(self._marks), self._quoted))
-            self._marks = []
 
     def _skip(self, element: Element) -> None:
         # A range may open or close within what is skipped.
@@ -255,6 +241,7 @@ class FormexLines:
         target = getattr(instruction, "target", "")
         if target not in ("CLG.MDFO", "CLG.MDFC"):
             return
+        self._seam = True
         facts = dict(_ATTRIBUTE.findall(instruction.text or ""))
         if target == "CLG.MDFC":
             self._open.pop(facts.get("IDREF", ""), None)
@@ -266,6 +253,10 @@ class FormexLines:
             location=_location(facts.get("ACTIVE.LOC", "")),
             action=action,
         )
+        if len(self._open) + len(self._deleting) >= MAX_OPEN_MARKS:
+            raise UnreadableDocument(
+                f"the Formex has over {MAX_OPEN_MARKS} amendments open at once"
+            )
         if action == "deleted":
             self._deleting[facts.get("ID", "")] = mark
             self._marks.append(mark)

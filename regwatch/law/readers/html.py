@@ -1,17 +1,18 @@
-"""Reads EUR-Lex's (X)HTML: the Official Journal, consolidations, and the plain pages of old acts."""
+"""Reads EUR-Lex's (X)HTML: the Official Journal, consolidations, and old acts' plain pages."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from regwatch.law.document import Document, Format, UnreadableDocument
-from regwatch.law.readers.blocks import tidy
+from regwatch.law.readers.blocks import tidy, unique
 from regwatch.law.readers.eu import deletions, gather
 from regwatch.law.readers.eu_lines import Kind, Line
-from regwatch.law.readers.eu_names import celex_from_title, consolidated_version, full_celex
+from regwatch.law.readers.eu_names import ANNEX, celex_from_title, consolidated_version, full_celex
 from regwatch.law.readers.html_lines import HtmlLines
-from regwatch.law.readers.html_plain import recognise_headings
+from regwatch.law.readers.html_plain import recognise_headings, unwrap
 from regwatch.law.readers.markup import Element, parse_date, parse_html
 
 _FIREWALL = re.compile(rb"awswaf|gokuProps|cf-challenge|captcha", re.IGNORECASE)
@@ -20,6 +21,8 @@ _CELEX = re.compile(r"\b\d{5}[A-Z]{1,2}[\dA-Z/]+(?:\(\d+\))?")
 _ENACTS = re.compile(
     r"(?:HAS|HAVE) (?:ADOPTED|DECIDED|AGREED)[A-Z ,]{0,60}[:.]?$|^HEREBY [A-Z ]+:$"
 )
+_REPEALED = re.compile("[Rr]epealed by ?:?")
+_COLOPHON = re.compile(r"ELI: ?http\S+$|ISSN \d{4}-\d{3}[\dX] \(")
 _OPENINGS = (Kind.ARTICLE, Kind.DIVISION, Kind.ANNEX)
 
 
@@ -31,7 +34,7 @@ def read_html(data: bytes) -> Document:
     reader = HtmlLines()
     if body is not None:
         reader.read(body)
-    lines = reader.lines
+    lines = [line for line in reader.lines if not _COLOPHON.match(line.words)]
     reference = next(filter(None, (_REFERENCE.match(line.words) for line in lines[:12])), None)
     if reference:
         document = _consolidation(page, reference, lines, reader.start)
@@ -58,39 +61,45 @@ def _consolidation(
     cover, text = (lines[:start], lines[start:]) if start else (lines, lines)
     if not any(line.kind is Kind.ARTICLE for line in text) and not _header(page, "reference"):
         text = recognise_headings(text)
-    titles = _titles(text) if start else []
-    title = " ".join(titles or _titles([line for line in cover if line.kind is Kind.TITLE]))
-    repealed = any(line.words.startswith("Repealed by") for line in cover[:40])
-    repealers = page.xpath("//p[starts-with(., 'Repealed by')]/following::a[@title][1]/@title")
+    title = _title(text if start else (), Kind.TITLE, Kind.HEADING)
+    if not title.words:
+        title = _title((line for line in cover if line.kind is Kind.TITLE), Kind.TITLE)
+    repealed = any(_REPEALED.fullmatch(line.words) for line in cover[:40])
+    repealers = (
+        page.xpath("//p[contains(., 'epealed by')][1]/following::a[@title][1]/@title")
+        if repealed
+        else []
+    )
     return Document(
         format=Format.HTML,
         act=act,
         version=consolidated_version(act, day),
-        title=title,
+        title=title.words,
         provisions=() if repealed else gather(title, _enacted(text)),
         applies_from=day,
         repealed=repealed,
-        repealed_by=full_celex(repealers[0].partition(":")[0]) if repealed and repealers else "",
+        repealed_by=full_celex(repealers[0].partition(":")[0]) if repealers else "",
     )
 
 
 def _official_journal(page: Element, lines: list[Line]) -> Document:
     _check_language(_header(page, "hd-lg"))
     first = next((at for at, line in enumerate(lines) if line.kind in (Kind.TITLE, *_OPENINGS)), 0)
-    titles = _titles(lines[first:], Kind.TITLE)
-    title = " ".join(titles)
-    corrigendum = title.lower().startswith("corrigendum")
-    act = celex_from_title(title)
-    text = lines[first + len(titles) :]
+    if lines and lines[first].kind is Kind.TITLE and ANNEX.match(lines[first].words):
+        lines[first].kind = Kind.ANNEX  # to a treaty, and published on its own
+    title = _title(lines[first:], Kind.TITLE)
+    corrigendum = title.words.lower().startswith("corrigendum")
+    act = celex_from_title(title.words)
+    text = list(dropwhile(lambda line: line.kind is Kind.TITLE, lines[first:]))
     return Document(
         format=Format.HTML,
         act=act,
         version="" if corrigendum else act,
-        title=title,
+        title=title.words,
         provisions=gather(title, text if corrigendum else _enacted(text)),
         published=parse_date(_header(page, "hd-date"), "%d.%m.%Y"),
         corrigendum=corrigendum,
-        partial=not title,  # a single article of a treaty
+        partial=not title.words,  # a single article or annex of a treaty
     )
 
 
@@ -100,7 +109,7 @@ def _plain_page(page: Element, lines: list[Line]) -> Document:
     title = _meta(page, "DC.description") or lines[0].words
     act = named[0] if named else celex_from_title(title)
     corrigendum = title.lower().startswith("corrigendum")
-    lines = recognise_headings(lines)
+    lines = recognise_headings(unwrap(lines))
     treaty = act.startswith("1")
     articles = [at for at, line in enumerate(lines) if line.kind is Kind.ARTICLE]
     if treaty and articles:
@@ -112,23 +121,27 @@ def _plain_page(page: Element, lines: list[Line]) -> Document:
         act=act,
         version="" if corrigendum else act,
         title=title,
-        provisions=gather(title, lines if whole else _enacted(lines)),
+        provisions=gather(Line(Kind.TITLE, title), lines if whole else _enacted(lines)),
         published=_journal_date(_meta(page, "DC.source")),
         corrigendum=corrigendum,
         partial=treaty,
     )
 
 
-def _titles(lines: list[Line], *kinds: Kind) -> list[str]:
-    heading = kinds or (Kind.TITLE, Kind.HEADING)
-    return [line.words for line in takewhile(lambda line: line.kind in heading, lines)]
+def _title(lines: Iterable[Line], *kinds: Kind) -> Line:
+    """The opening lines that are of these kinds, as one."""
+    opening = takewhile(lambda line: line.kind in (*kinds, Kind.FOOTNOTE) or not line.words, lines)
+    own = [line for line in opening if line.kind in kinds and not line.words.startswith("(OJ ")]
+    marks = unique([mark for line in own for mark in line.marks])
+    return Line(Kind.TITLE, " ".join(line.words for line in own), marks)
 
 
 def _enacted(lines: list[Line]) -> list[Line]:
     """The lines that follow the preamble."""
-    first = next((at for at, line in enumerate(lines) if line.kind is Kind.ARTICLE), len(lines))
-    for at in range(first):
-        if _ENACTS.search(lines[at].words[-100:]):
+    for at, line in enumerate(lines):
+        if line.kind is Kind.ARTICLE and (line.certain or line.words == "Article 1"):
+            break
+        if _ENACTS.search(line.words[-100:]):
             return lines[at + 1 :]
     return lines[next((at for at, ln in enumerate(lines) if ln.kind in _OPENINGS), len(lines)) :]
 

@@ -4,7 +4,7 @@ import re
 
 from regwatch.law.document import Amendment
 from regwatch.law.readers.blocks import IMAGE, row_of, tidy, unique
-from regwatch.law.readers.eu_lines import Kind, Line
+from regwatch.law.readers.eu_lines import TABLE_NOTE, Kind, Line, LineWriter
 from regwatch.law.readers.eu_names import full_celex
 from regwatch.law.readers.markup import Element
 
@@ -19,34 +19,49 @@ _KINDS = {
     **dict.fromkeys(("note", "footnote"), Kind.FOOTNOTE),
     "title-annex-1": Kind.ANNEX,
 }
+_LONGEST_NOTE = 20_000
 _HEADING_CLASSES = ("ti-", "sti-", "title-", "stitle-")
 
 # Private characters stand for a note's number, in the text and before the note, until a line ends.
-_CALL, _NOTE = "\ue000", "\ue001"
+_CALL, _NOTE, _TABLE_CALL = "\ue000", "\ue001", "\ue002"
+_TABLE_CALLS = re.compile(f" ?\\( ?{_TABLE_CALL} ?\\)|{_TABLE_CALL}")
 _CALLS = re.compile(f" ?\\( ?{_CALL} ?\\)|{_CALL}")
 _NOTES = re.compile(f"\\( ?{_NOTE} ?\\)|{_NOTE}")
 _TO_NOTE = re.compile(r"#(?:E\d|ntr)")
 _FROM_NOTE = re.compile(r"#(?:src\.|ntc)")
+_NOTE_PREFIX = re.compile(r"^(?:[^#]*#)?(?:src\.|nt[cr])?")
 _NOTE_ID = re.compile(r"E\d+$|ntr")
-_MARKER = re.compile(r"([▼►])(?:B|[A-Z]\d+)$")
+_MARKER = re.compile(r"([▼►])(?:B|[A-Z]\d+)?$")
 _LEFTOVERS = re.compile(r"[▼►](?:B|[A-Z]\d+)\b|—{5,}|◄")
-_GAP = re.compile(r"(?:\s*(?:—{5,}|◄))+\s*(?=[,;:.)])")
+_GAP = re.compile(r"(?: ?(?:(?<!—)—{5,40}+|◄)){1,9} ?(?=[,;:.)])")
 
 
-class HtmlLines:
+class HtmlLines(LineWriter):
     def __init__(self) -> None:
-        self.lines: list[Line] = []
+        super().__init__()
         self.start = 0  # the line at which a consolidation's text begins, after the list of acts
-        self._pieces: list[str] = []
-        self._marks: list[Amendment] = []
         self._passage: Amendment | None = None  # from one ▼ to the next
         self._phrases: list[Amendment | None] = []  # from each ► to its ◄
-        self._number = ""  # waits for the words that it numbers
-        self._flat = False  # within a cell all is one line
         self._ruled = False  # the last thing seen was the rule that comes before an annex
-        self._final = False
+        self._calls: dict[str, int] = {}  # the line that first calls each note
+        self._notes: list[tuple[str, Line]] = []
+        self._note = ""  # the name of the note being read
+        self._dashed: Element | None = None
 
-    def read(self, element: Element) -> None:
+    def read(self, body: Element) -> None:
+        self._read_block(body)
+        # A footnote goes to the line that calls it, to be kept or skipped with that line.
+        called: dict[int, list[Line]] = {}
+        for name, line in self._notes:
+            called.setdefault(self._calls.get(name, len(self.lines) - 1), []).append(line)
+        lines, self.lines = self.lines, []
+        start = self.start
+        for at, line in enumerate(lines):
+            if at == start:
+                self.start = len(self.lines)
+            self.lines += (line, *called.get(at, ()))
+
+    def _read_block(self, element: Element) -> None:
         self._children(element)
         self._end_line()
 
@@ -81,8 +96,16 @@ class HtmlLines:
             self._number += self._flatten(span) + " "
             return
         if "word-spacing" in span.get("style", ""):
-            self._write(" ")
+            self._after_number(span)
         self._children(span)
+
+    def _after_number(self, gap: Element) -> None:
+        """One converter prints an item's dash again before each of its later paragraphs."""
+        item = next(gap.iterancestors("div"), None)
+        if item is not None and item is self._dashed and tidy("".join(self._pieces[-1:])) == "—":
+            self._pieces.pop()
+        self._dashed = item
+        self._write(" ")
 
     def _link(self, link: Element) -> None:
         words = tidy("".join(link.itertext()))
@@ -93,9 +116,12 @@ class HtmlLines:
                 self._marker(marker[1], link.get("title", ""))
                 return
             if _TO_NOTE.search(address):
-                note = _CALL
+                name = _NOTE_PREFIX.sub("", address)
+                note = _TABLE_CALL if name in self._table_notes else _CALL
+                self._calls.setdefault(name, len(self.lines))
             elif words and (_FROM_NOTE.search(address) or _NOTE_ID.match(link.get("id", ""))):
                 note = _NOTE
+                self._note = _NOTE_PREFIX.sub("", address or link.get("id", ""))
         if note:
             self._pieces.append(f"({note})" if words.startswith("(") else note)
         else:
@@ -130,19 +156,21 @@ class HtmlLines:
             self._table(element, style)
         elif tag == "hr":
             self._ruled = style in ("doc-sep", "separator-annex")
+            self._kind = Kind.FOOTNOTE if style in ("note", "separator-short") else Kind.TEXT
         elif "grid-list-column-1" in element.get("class", ""):
-            self._number += self._flatten(element) + " "
+            self._end_number()
+            self._number = self._flatten(element) + " "
         elif tag == "p" and (kind := _kind_of(element, style)):
             self._heading(element, kind, style)
         elif style == "final":
-            self._final = True
-            self.read(element)
-            self._final = False
+            self._kind = Kind.FINAL
+            self._read_block(element)
+            self._kind = Kind.TEXT
         else:
             self._children(element)
         self._end_line()
         if style == "grid-container" and not self._flat:
-            self._number = ""
+            self._end_number()
 
     def _heading(self, element: Element, kind: Kind, style: str) -> None:
         parent = element.getparent()
@@ -153,73 +181,57 @@ class HtmlLines:
         )
         if kind is Kind.TITLE and self._ruled:
             kind = Kind.ANNEX
-        quoted = "quot" in element.get("class", "")
-        if line := self._add(kind, self._flatten(element)):
-            line.quoted, line.certain = quoted, certain
+        listed = kind in (Kind.ARTICLE, Kind.ANNEX) and any(
+            outer.get("class") == "grid-list-column-2" or (outer.tag == "td" and not certain)
+            for outer in element.iterancestors("td", "div")
+        )
+        self._quoted = listed or "quot" in element.get("class", "")
+        self._add(kind, self._flatten(element), certain)
+        self._quoted = False
 
     def _table(self, table: Element, style: str) -> None:
         holds_data = style == "table" or table.get("border", "0") != "0"
+        if holds_data:
+            ids = (link.get("id", "") for link in table.iter("a"))
+            self._table_notes.update(_NOTE_PREFIX.sub("", id) for id in ids if _NOTE_ID.match(id))
         for part in table:
             for row in part if part.tag in ("thead", "tbody", "tfoot") else [part]:
                 if row.tag != "tr":
-                    self.read(row)
+                    self._read_block(row)
                 elif holds_data:
                     self._row(row)
                 elif len(row):
                     # A list item: its number, perhaps a term, and then its text.
                     *before, last = row
+                    self._end_number()
                     self._number += " ".join(map(self._flatten, before)) + " "
-                    self.read(last)
-                    self._number = ""
+                    self._read_block(last)
+                    self._end_number()
 
     def _row(self, row: Element) -> None:
         for words in _NOTES.split(row_of([self._flatten(cell) for cell in row])):
             self._add(Kind.ROW, words.strip())
 
-    def _flatten(self, element: Element) -> str:
-        outer = self._pieces, self._flat
-        self._pieces, self._flat = [], True
-        self._children(element)
-        words = _clean(self._pieces)
-        self._pieces, self._flat = outer
-        return words
-
-    def _end_line(self) -> None:
-        if self._flat:
-            self._pieces.append(" ")
-        elif self._pieces or self._marks:
-            words = _clean(self._pieces)
-            self._pieces.clear()
-            self._add(Kind.FINAL if self._final else Kind.TEXT, words)
-
-    def _add(self, kind: Kind, words: str) -> Line | None:
-        if _NOTE in words:
-            kind, words = Kind.FOOTNOTE, tidy(_NOTES.sub("", words))
-        if not words:
-            # A marker stands on a line of its own; only that of a deletion has no words to come.
-            self._marks = [mark for mark in self._marks if mark.action == "deleted"]
-            if not self._marks:
-                return None
-        elif self._number:
-            if kind is Kind.ROW:
-                self.lines.append(Line(Kind.TEXT, tidy(self._number)))
-            else:
-                words = tidy(self._number + words)
-            self._number = ""
-        line = Line(kind, words, unique(self._marks))
-        self.lines.append(line)
-        self._marks = []
+    def _add(self, kind: Kind, words: str, certain: bool = True) -> None:
         self._ruled = self._ruled and not words
-        return line
+        noted = _NOTE in words
+        if not noted and (kind is not Kind.FOOTNOTE or not words):
+            super()._add(kind, words, certain)
+            return
+        words = tidy(self._number + _NOTES.sub("", words))
+        if noted or not self._notes or len(self._notes[-1][1].words) > _LONGEST_NOTE:
+            self._notes.append((self._note, Line(Kind.FOOTNOTE, words, unique(self._marks))))
+        else:
+            self._notes[-1][1].words += f" {words}"  # a later paragraph of the same note
+        self._number, self._marks = "", []
 
-
-def _clean(pieces: list[str]) -> str:
-    words = tidy("".join(pieces))
-    if _CALL in words:
-        words = tidy(_CALLS.sub("", words))
-    if "◄" in words or "—————" in words or "▼" in words or "►" in words:
-        words = tidy(_LEFTOVERS.sub(" ", _GAP.sub("", words)))
-    return words
+    def _clean(self, text: str) -> str:
+        words = tidy(text)
+        if _CALL in words or _TABLE_CALL in words:
+            words = tidy(_TABLE_CALLS.sub(TABLE_NOTE, _CALLS.sub("", words)))
+        if "◄" in words or "—————" in words or "▼" in words or "►" in words:
+            words = tidy(_LEFTOVERS.sub(" ", _GAP.sub("", words)))
+        return words
 
 
 def _kind_of(paragraph: Element, style: str) -> Kind | None:

@@ -57,7 +57,9 @@ def parse_html(data: bytes) -> Element:
 
 
 def local_name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
+    """The tag without its namespace; empty for a processing instruction."""
+    tag = element.tag
+    return tag[tag.find("}") + 1 :] if isinstance(tag, str) else ""
 
 
 def parse_date(text: str | None, form: str = "%Y-%m-%d") -> date | None:

@@ -12,6 +12,8 @@ from regwatch.law.document import Role
 from regwatch.law.readers.blocks import Block, Text
 
 DEEPEST = 16
+LONGEST_HEADING = 250
+ENDS_CLAUSE = (".", ":", ";", ",", " and", " or")
 
 _NAME = r"-?(?:\d{1,3}-?[a-z]{0,3}|[a-z]{1,2}|[ivxl]{1,6}[a-z]?|[A-Z]|[IVX]{1,5}[a-z]?|[a-z]\d)"
 _NUMBER = re.compile(
@@ -19,7 +21,7 @@ _NUMBER = re.compile(
         \(\ ?(?P<bracketed>{_NAME})\ ?\)\.?(?:\ |$|(?=[‘“(A-Za-z]))
       | (?P<dotted>(?:\d{{1,3}}[a-z]?|[A-Z]|[IVX]{{1,4}})(?:\.\d{{1,3}}[a-z]?){{1,7}})
             (?:\.(?:\ |$)|\ (?=[A-Z‘“(])|$)
-      | (?P<stopped>{_NAME})\ ?\.(?:\ |$|(?=[A-Z][a-z]))
+      | (?P<stopped>{_NAME})\ ?\.(?:\ |$|(?=[A-Z][a-z]|‘))
       | (?P<closed>{_NAME})\)(?:\ |$)
       | (?P<dash>[—–•]\ ?|-(?:\ |$))
     )""",
@@ -57,6 +59,16 @@ def starts_with_number(words: str) -> bool:
     return bool(_NUMBER.match(words))
 
 
+def is_heading(words: str) -> bool:
+    """Whether a line could be a heading, by its looks alone."""
+    return (
+        len(words) < LONGEST_HEADING
+        and not words.endswith(ENDS_CLAUSE)
+        and not starts_with_number(words)
+        and " shall " not in words
+    )
+
+
 def nest(texts: list[Text]) -> list[Block | Text]:
     entries = _entries(texts)
     _find_continued(entries)
@@ -68,6 +80,9 @@ def nest(texts: list[Text]) -> list[Block | Text]:
         while levels and levels[-1][0].text.quoted and not text.quoted:
             levels.pop()
         introduced = previous.endswith(":")
+        if number and not introduced and _repeats_paragraph(entry, levels):
+            del levels[1:]
+            continue
         if number:
             del levels[min(_depth_of(number, text, levels, introduced), DEEPEST) :]
         elif previous and not introduced and not (text.quoted and not _in_quote(levels)):
@@ -85,6 +100,13 @@ def nest(texts: list[Text]) -> list[Block | Text]:
 
 
 Levels = list[tuple[_Entry, _Number, Block]]
+
+
+def _repeats_paragraph(entry: _Entry, levels: Levels) -> bool:
+    """One converter prints a paragraph's number again before each of its subparagraphs."""
+    if not levels or not entry.number or entry.text.quoted != levels[0][0].text.quoted:
+        return False
+    return entry.number.style == "stopped 1" and entry.number.printed == levels[0][1].printed
 
 
 def _in_quote(levels: Levels) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from regwatch.law.document import Role, Statement
@@ -21,6 +22,7 @@ _CONJUNCTIONS = ("and", "or", "and/or", "nor", "but")
 _JOINT = re.compile(rf"(?: ?[;,.])?(?: ?(?<![\w/])({'|'.join(_CONJUNCTIONS)})[,;:]?)?$")
 _INTRODUCES = (":", "—", "–", "-")
 _OPENING_QUOTES = ("‘", "“", "'", '"')
+_SERIAL = re.compile(r"(\(?(\d{1,3})[a-z]?[.)]?) \| (?!\d{1,3}(?: \||$))")
 _TERM = r"[‘“'\"] ?([^‘“”\"]{1,120}?) ?[’”'\"](?!\w)"
 _TERMS = re.compile(_TERM)
 _DEFINITION = re.compile(
@@ -79,8 +81,8 @@ class _Cutter:
 
     def _cut_block(self, block: Block, frame: _Frame) -> None:
         self.number = _join(self.number, block.number)
-        if block.label:
-            frame = _Frame((*frame.path, block.label), *frame[1:])
+        if label := block.label or (not block.number and _definition_label(block)):
+            frame = _Frame((*frame.path, label), *frame[1:])
         self.cut(block.content, frame)
         self.number = ""
 
@@ -145,7 +147,8 @@ def cut_statements(content: Content, cite: Callable[[Path], str]) -> tuple[State
 
 
 def brackets(path: Path) -> str:
-    return f"({')('.join(path)})" if path else ""
+    """The numbers as they follow a provision's: "(2)(a)", or "(2), row 3"."""
+    return "".join([f", {label}" if " " in label else f"({label})" for label in path])
 
 
 def _pieces(content: Content) -> Content:
@@ -153,7 +156,7 @@ def _pieces(content: Content) -> Content:
     pieces: Content = []
     listing = False  # among the unnumbered items that follow a lead-in
     host = pieces  # where numbered items go: an unnumbered item may have a list of its own
-    for piece in content:
+    for piece in _number_rows(content):
         if isinstance(piece, Block):
             if _last_text(piece):
                 host.append(piece)
@@ -185,6 +188,26 @@ def _pieces(content: Content) -> Content:
     return pieces
 
 
+def _number_rows(content: Content) -> Content:
+    """Takes a first column that counts the rows for their numbers, as an insertion shifts them."""
+    serials = {
+        at: found
+        for at, piece in enumerate(content)
+        if isinstance(piece, Text) and piece.role is Role.ROW
+        if (found := _SERIAL.match(piece.words))
+    }
+    values = [int(found[2]) for found in serials.values()]
+    if sum(after - before == 1 for before, after in pairwise(values)) * 2 < max(len(values), 1):
+        return content
+    numbered = content.copy()
+    for at, found in serials.items():
+        row = content[at]
+        assert isinstance(row, Text)
+        rest = replace(row, words=row.words[found.end() :])
+        numbered[at] = Block(found[1], f"row {found[1].strip('().')}", [rest])
+    return numbered
+
+
 def _last_text(piece: Block | Text) -> Text | None:
     if isinstance(piece, Text):
         return piece
@@ -209,6 +232,9 @@ def _end_of_list(pieces: Content, at: int) -> int:
 def _leads_in(text: Text, item: Block | Text) -> bool:
     if text.role is not Role.SENTENCE or text.words.endswith("."):
         return False
+    paragraph = isinstance(item, Block) and item.number[:1].isdigit()
+    if paragraph and not text.words.endswith(_INTRODUCES):
+        return False
     # "... is replaced by the following:" is complete; what it quotes is another act's.
     first = _first_text(item)
     return bool(first and first.quoted == text.quoted and first.role is Role.SENTENCE)
@@ -229,6 +255,15 @@ def _terms(words: str) -> tuple[str, ...]:
         return ()
     found = _DEFINITION.search(words, 0, 600)
     return tuple(_TERMS.findall(found["terms"])) if found else ()
+
+
+def _definition_label(block: Block) -> str:
+    """An unnumbered definition is cited by its term."""
+    first = block.content[0]
+    if isinstance(first, Text) and not first.quoted and first.words.startswith(_OPENING_QUOTES):
+        for term in _terms(first.words):
+            return f"definition of “{term}”".replace("’", "'")
+    return ""
 
 
 def _join(first: str, second: str) -> str:
