@@ -7,11 +7,13 @@ from django.db import transaction
 from regwatch.accounts.models import User
 from regwatch.acts.models import Part, Statement
 from regwatch.audit.trail import Topic, record
+from regwatch.jobs.register import update_register
 from regwatch.jobs.requests import recount_statement
 from regwatch.labels.models import Correction
 from regwatch.labels.predictions import corrected_labels, stored_predictions
 from regwatch.labels.registry import active_model
 from regwatch.reports.labelling import relabel_statement
+from regwatch.review.models import Register
 
 
 @transaction.atomic
@@ -40,3 +42,6 @@ def correct(labels: Mapping[Statement, str], by: User) -> None:
         relabel_statement(key)
         if part:
             recount_statement.enqueue(statement.pk)
+        holding = Register.objects.filter(act__in=parts.values("provision__act"))
+        for register_id in holding.values_list("pk", flat=True):
+            update_register.enqueue(register_id)
