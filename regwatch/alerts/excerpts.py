@@ -1,0 +1,135 @@
+"""Choosing which changes an email shows, and how much of each."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from regwatch.analysis import wording
+from regwatch.analysis.reading import Group, frames_list
+from regwatch.analysis.report import ReportedChange
+from regwatch.home import site_url
+from regwatch.law.changes import Edit, Span
+from regwatch.reports.models import Change
+
+Found = tuple[Change, ReportedChange]
+
+CONTEXT_WORDS = 14  # kept on each side of a marked run
+MARKED_WORDS = 90  # of one inserted or deleted run
+REDLINE_WORDS = 180
+FROM_ONE_PROVISION = 3  # before other provisions have had their turn
+
+
+@dataclass(frozen=True)
+class Run:
+    edit: str
+    words: str
+    # The spaces around it, which are not marked with it.
+    before: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    group: str
+    citation: str
+    effect: str
+    not_in_force: bool
+    notes: list[str]
+    lead_in: str
+    runs: list[Run]
+    closing: str
+    url: str
+
+
+def substance(found: list[Found]) -> list[Found]:
+    """Without the lead-ins that their items repeat, or the place that a moved statement left."""
+    listed = {(row.provision_id, row.kind) for row, value in found if not frames_list(value)}
+    kept = [
+        (row, value)
+        for row, value in found
+        if not (frames_list(value) and (row.provision_id, row.kind) in listed) and not row.moved_to
+    ]
+    return kept or found
+
+
+def choose(found: list[Found], most: int) -> tuple[list[Found], list[Found]]:
+    """Those to show and the rest, in the order of their groups.
+
+    A hundred new duties must not crowd out the one shorter deadline, so each group that
+    matters gets a place before any gets a second.
+    """
+    seen: Counter[tuple[int, int]] = Counter()
+    opened = set()
+    ranks = {}
+    for row, value in sorted(found, key=lambda pair: not _telling(pair[1])):
+        first = row.group not in opened and row.group < Group.OTHER
+        turn = seen[row.group, row.provision_id] // FROM_ONE_PROVISION
+        ranks[row.pk] = (not first, row.group, not _telling(value), turn, row.position)
+        opened.add(row.group)
+        seen[row.group, row.provision_id] += 1
+    ranked = sorted(found, key=lambda pair: ranks[pair[0].pk])
+    shown, rest = (
+        sorted(part, key=lambda pair: (pair[0].group, pair[0].position))
+        for part in (ranked[:most], ranked[most:])
+    )
+    return shown, rest
+
+
+def excerpts(shown: list[Found], *, in_force: bool) -> list[Excerpt]:
+    result, frame = [], None
+    for row, value in shown:
+        statement = wording.statement_of(value)
+        # The next item of the same list needs no second copy of its lead-in.
+        repeated = frame == (row.group, statement.lead_in, statement.closing)
+        frame = (row.group, statement.lead_in, statement.closing)
+        result.append(
+            Excerpt(
+                group=Group(row.group).title,
+                citation=wording.place(value),
+                effect=wording.effect(value),
+                not_in_force=bool(value.new) and (statement.prospective or not in_force),
+                notes=[shorten(wording.signal_in_words(s), 20) for s in value.signals[:3]],
+                lead_in="…" if repeated and statement.lead_in else _ends(statement.lead_in, 25),
+                runs=runs(value.redline),
+                closing="" if repeated else _ends(statement.closing, 25),
+                url=site_url(row.get_absolute_url()),
+            )
+        )
+    return result
+
+
+def runs(redline: tuple[Span, ...]) -> list[Run]:
+    """The marked words with enough around them to be read, however long the statement is."""
+    whole = sum(len((span.new or span.old).split()) for span in redline) <= MARKED_WORDS
+    result, room = [], REDLINE_WORDS
+    for span in redline:
+        text = span.old if span.edit is Edit.DELETE else span.new
+        # A deletion is never parted from the words that replace it.
+        if room <= 0 and span.edit is not Edit.INSERT:
+            return [*result, Run(Edit.KEEP, "…", before=" ")]
+        words = text.strip()
+        if not words:
+            result.append(Run(Edit.KEEP, " "))
+            continue
+        if span.edit is not Edit.KEEP:
+            words = shorten(words, MARKED_WORDS)
+        elif not whole:
+            words = _ends(words, CONTEXT_WORDS)
+        spaces = (" " if end.isspace() else "" for end in (text[0], text[-1]))
+        result.append(Run(span.edit, words, *spaces))
+        room -= len(words.split())
+    return result
+
+
+def shorten(text: str, most: int) -> str:
+    words = text.split()
+    return " ".join(words if len(words) <= most else [*words[:most], "…"])
+
+
+def _ends(text: str, each: int) -> str:
+    words = text.split()
+    return " ".join(words if len(words) <= 2 * each + 5 else [*words[:each], "…", *words[-each:]])
+
+
+def _telling(change: ReportedChange) -> bool:
+    """A new cross-reference alone is the least of changes."""
+    return not change.signals or any(s.name != "cross-reference" for s in change.signals)
