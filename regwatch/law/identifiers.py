@@ -10,9 +10,7 @@ from enum import StrEnum
 from urllib.parse import quote, unquote
 
 MAX_LENGTH = 2000
-FICTIONAL_YEAR = (
-    "9999"  # the example's acts carry it, so they can never meet a real one
-)
+FICTIONAL_YEAR = "9999"  # the example's acts carry it, so they can never meet a real one
 
 
 class InvalidIdentifier(ValueError):
@@ -41,16 +39,12 @@ _CELEX = re.compile(
     r"(?:R\(\d\d\))?(?:-\d{8})?",
     re.ASCII,
 )
-_TREATY = re.compile(
-    r"[01](\d{4}[A-Z]{1,3}(?:\d{2,3}[A-Z]?)?(?:/[A-Z0-9]{1,4}){0,3})(?:-\d{8})?"
-)
+_TREATY = re.compile(r"[01](\d{4}[A-Z]{1,3}(?:\d{2,3}[A-Z]?)?(?:/[A-Z0-9]{1,4}){0,3})(?:-\d{8})?")
 _CELEX_IN_URL = re.compile(
     r"(?:celex(?:numdoc)?[:/=]|uri=consleg:)\s*([0-9A-Z()/-]+?)(?:\.|[:&#?]|/?$)",
     _FLAGS,
 )
-_ELI = re.compile(
-    r"(?:^|/)eli/([a-z]+)(?:_[a-z]+)?/(\d{4})/(\d{1,4})(?:$|[/?#])", _FLAGS
-)
+_ELI = re.compile(r"(?:^|/)eli/([a-z]+)(?:_[a-z]+)?/(\d{4})/(\d{1,4})(?:$|[/?#])", _FLAGS)
 _EU_CITATION = re.compile(
     r"(?:(?:commission|council|delegated|implementing) )*(?P<type>regulation|directive|decision) ?"
     r"(?P<treaty>\([a-z, ]{2,20}\)|eu|ec|eec)? ?(?P<no>no\.? ?)?(?P<a>\d{1,4}) ?/ ?(?P<b>\d{1,4})"
@@ -64,9 +58,7 @@ _UK_PATH = re.compile(
     _FLAGS,
 )
 _UK_CITATIONS = {
-    "ukpga": re.compile(
-        r"(?:.* act )?(\d{4}),? \(?(?:c\.?|chapter) ?(\d{1,3})\)?", _FLAGS
-    ),
+    "ukpga": re.compile(r"(?:.* act )?(\d{4}),? \(?(?:c\.?|chapter) ?(\d{1,3})\)?", _FLAGS),
     "uksi": re.compile(r"s\.? ?i\.? ?(\d{4})(?: ?/ ?| no\.? ?)(\d{1,5})", _FLAGS),
     "ssi": re.compile(r"s\.? ?s\.? ?i\.? ?(\d{4})(?: ?/ ?| no\.? ?)(\d{1,5})", _FLAGS),
 }
@@ -87,9 +79,7 @@ def parse(text: str) -> str:
     'ukpga/2018/12'
     """
     if len(text) > MAX_LENGTH:
-        raise InvalidIdentifier(
-            f"An identifier can have at most {MAX_LENGTH:,} characters."
-        )
+        raise InvalidIdentifier(f"An identifier can have at most {MAX_LENGTH:,} characters.")
     typed = _tidy(text)
     if url := _URL.fullmatch(typed):
         act = _from_url(url[1].lower(), url[2])
@@ -138,15 +128,15 @@ def credit(act: str) -> str:
     if is_fictional(act):
         return "A fictional act, invented to show regwatch at work. It is not law."
     if source_of(act) is Source.EURLEX:
-        return "© European Union, https://eur-lex.europa.eu. Consolidated texts have no legal effect."
+        return (
+            "© European Union, https://eur-lex.europa.eu. Consolidated texts have no legal effect."
+        )
     crown = (
         "© Crown and database right. Derived from content available under the "
         "Open Government Licence v3.0 from legislation.gov.uk."
     )
     if act.startswith(_UK_FROM_EU):
-        return (
-            f"{crown} EU material © European Union, re-used under Decision 2011/833/EU."
-        )
+        return f"{crown} EU material © European Union, re-used under Decision 2011/833/EU."
     return crown
 
 
@@ -169,9 +159,7 @@ def _from_url(host: str, path: str) -> str | None:
 
 
 def _celex(text: str) -> str | None:
-    text = re.sub(
-        r"^(?:CELEX(?:NUMBER|NO\.?)?|DOCUMENT):?", "", text.upper().replace(" ", "")
-    )
+    text = re.sub(r"^(?:CELEX(?:NUMBER|NO\.?)?|DOCUMENT):?", "", text.upper().replace(" ", ""))
     if found := _CELEX.fullmatch(text):
         sector = found["sector"]
         if sector == "0":  # a consolidation, which drops the sector of its act
@@ -182,11 +170,7 @@ def _celex(text: str) -> str | None:
             )
         return sector + found["core"]
     # An act's number with a digit missing must not pass for a treaty's.
-    if (
-        (found := _TREATY.fullmatch(text))
-        and text.isascii()
-        and (text[0] == "1" or "/" in text)
-    ):
+    if (found := _TREATY.fullmatch(text)) and text.isascii() and (text[0] == "1" or "/" in text):
         return f"1{found[1]}"
     return None
 

@@ -1,16 +1,14 @@
 """Checks on what a publisher sent, made before anything is stored."""
 
 from datetime import date
+from io import BytesIO
+from zipfile import is_zipfile
 
 from regwatch.law import read
 from regwatch.law.document import NoText, UnreadableDocument
 from regwatch.sources.contract import Fetched
-from regwatch.sources.errors import BadAnswer, PdfOnly
+from regwatch.sources.errors import BadAnswer, PdfOnly, Unreadable
 from regwatch.sources.http import Answer
-
-
-class Unreadable(BadAnswer):
-    """The body is whole, but the reader could make nothing of it."""
 
 
 def whole_act(answer: Answer, act: str) -> Fetched:
@@ -19,7 +17,9 @@ def whole_act(answer: Answer, act: str) -> Fetched:
     except NoText as error:
         raise PdfOnly("It is published only as a PDF.") from error
     except UnreadableDocument as error:
-        raise Unreadable(f"The text that came could not be read: {error}") from error
+        # Only an archive proves by itself that it came whole, and is not an error page.
+        kind = Unreadable if is_zipfile(BytesIO(answer.body)) else BadAnswer
+        raise kind(f"The text that came could not be read: {error}") from error
     if document.act and document.act != act:
         raise BadAnswer(f"The text that came is of another act, {document.act}.")
     if document.partial or document.corrigendum:

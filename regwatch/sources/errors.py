@@ -21,8 +21,16 @@ class Refused(Transient):
     """A firewall or rate limit turned us away."""
 
 
+class Held(Refused):
+    """No request was sent, because the publisher has asked us to wait."""
+
+
 class BadAnswer(Transient):
     """An answer came, but it is not what was asked for."""
+
+
+class Unreadable(BadAnswer):
+    """A whole file came, but the reader could make nothing of it. Another format may serve."""
 
 
 class Permanent(SourceError):

@@ -39,20 +39,6 @@ class Pace(Protocol):
         """Give nobody a turn for this long."""
 
 
-class LocalPace:
-    """A rate limit for one thread that has no database."""
-
-    def __init__(self) -> None:
-        self._next = 0.0
-
-    def wait(self, interval: float) -> None:
-        time.sleep(max(0.0, self._next - time.monotonic()))
-        self._next = time.monotonic() + interval
-
-    def hold(self, seconds: float) -> None:
-        self._next = time.monotonic() + min(seconds, 60)
-
-
 @dataclass(frozen=True, slots=True)
 class Answer:
     url: str

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from regwatch.sources.errors import BadAnswer, Refused, TooLarge, Unreachable
-from regwatch.sources.http import Http, LocalPace
-from tests.sources.conftest import EU_ACT, UK_ACT, checked, client_of, publish
+from regwatch.sources.http import Http
+from tests.sources.conftest import EU_ACT, UK_ACT, RecordedPace, checked, client_of, publish
 from tests.standins import UkStandIn
 from tests.standins.server import Reply
 
@@ -68,5 +68,5 @@ def test_a_body_that_trickles_for_ever_times_out():
         thread.start()
         origin = f"http://127.0.0.1:{server.getsockname()[1]}"
         with pytest.raises(Unreachable, match="in time"):
-            Http("It", origin, (), "test", LocalPace(), interval=0, timeout=0.2).request("/")
+            Http("It", origin, (), "test", RecordedPace(), interval=0, timeout=0.2).request("/")
         thread.join()

@@ -7,7 +7,7 @@ from regwatch.sources.contract import Checked, Place, Search, Watched
 from regwatch.sources.errors import BadAnswer, NotFound, PdfOnly
 from regwatch.sources.http import Answer
 from regwatch.sources.uk import log, metadata, xml
-from tests.sources.conftest import UK_ACT, checked, client_of, publish
+from tests.sources.conftest import UK_ACT, RecordedPace, checked, client_of, publish
 from tests.standins.invented import clml
 from tests.standins.server import Reply
 
@@ -128,12 +128,9 @@ def test_an_item_without_provisions_is_pdf_only(uk):
 
 
 def test_the_crawl_delay_spaces_requests(uk):
-    class Recorded(list):
-        wait = hold = list.append
-
     uk.crawl_delay = 5
     publish(uk, UK_ACT, 0, 1)
-    pace = Recorded()
+    pace = RecordedPace()
     checked(client_of(uk, pace), UK_ACT)
     assert uk.count("robots") == 1
     assert pace == [0, 5, 5, 5]

@@ -41,6 +41,8 @@ class EurLex:
             {"Accept": _ACCEPT[format], "Accept-Language": "eng"},
         )
         fetched = whole_act(answer, act)
+        if fetched.document.format is not format:
+            raise BadAnswer("The text that came is in another format than was asked for.")
         if fetched.document.version not in ("", version):
             raise BadAnswer(f"The text that came is another version, {fetched.document.version}.")
         return fetched

@@ -19,7 +19,7 @@ from regwatch.sources.contract import (
     Search,
     Watched,
 )
-from regwatch.sources.errors import BadAnswer, NotFound, SourceError
+from regwatch.sources.errors import BadAnswer, NotFound, Refused, SourceError, Unreachable
 from regwatch.sources.http import Http
 from regwatch.sources.uk import log, metadata, xml
 from regwatch.sources.uk.metadata import ORIGINALS
@@ -28,6 +28,7 @@ ALIASES = ("www.legislation.gov.uk", "legislation.gov.uk", "legislation.data.gov
 CACHED_FOR = timedelta(minutes=65)  # a document may be an hour behind the log
 FEW_ACTS = 10  # up to here, each act's own log is cheaper to read than the whole one
 MAX_PAGES = 25  # of one act's log; past that, it is simply listed
+MAX_REBUFFS = 5  # acts in a row; the service is then down, and the rest are not asked after
 _ROBOTS_SECONDS = 24 * 3600
 
 
@@ -56,11 +57,16 @@ class Legislation:
 
     def check(self, acts: Sequence[Watched]) -> Iterator[tuple[str, Checked | SourceError]]:
         recent, reaches = self._whole_log(acts)
+        rebuffs: list[SourceError] = []
         for watched in acts:
+            answer: Checked | SourceError
             try:
-                yield watched.act, self._check(watched, recent, reaches)
+                down = len(rebuffs) >= MAX_REBUFFS
+                answer = rebuffs[-1] if down else self._check(watched, recent, reaches)
             except SourceError as error:
-                yield watched.act, error
+                answer = error
+            rebuffs = [*rebuffs, answer] if isinstance(answer, Refused | Unreachable) else []
+            yield watched.act, answer
 
     def fetch(self, act: str, version: str, format: Format) -> Fetched:
         try:
