@@ -5,6 +5,8 @@ import pytest
 from django.core.management import call_command
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.smtp"]
+
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from regwatch.jobs.ingest import ingest, version_for
 from regwatch.jobs.models import Job
+from regwatch.jobs.register import update_register
 from regwatch.jobs.report import report
 from regwatch.jobs.runner import drain
 from regwatch.law import UnreadableDocument, read, snapshot_of
@@ -24,7 +25,7 @@ def import_files(files: Sequence[Path]) -> Iterator[tuple[Path, str | Exception]
         acts.add(version.act_id)
         done = "stored" if ingest(version, data, document) else "already stored"
         yield file, f"{done} as {document.act}, version {document.version}"
-    drain(report)
+    drain(report, update_register)
     for job in Job.objects.filter(task=report.name).exclude(error=""):
         if job.subject in acts:
             raise RuntimeError(f"the files are stored, but a report failed: {job.error}")

@@ -10,12 +10,14 @@ from regwatch.acts.models import Act, Event, Snapshot, Version
 from regwatch.acts.store import Contents, document_of
 from regwatch.alerts.announce import announce
 from regwatch.jobs.queue import commit, task
+from regwatch.jobs.register import refresh_register
 from regwatch.labels.predictions import predict
 from regwatch.labels.registry import active_model
 from regwatch.labels.tally import recount
 from regwatch.law import compare
 from regwatch.reports.building import Findings, Snapshots, pair, texts_by_format
 from regwatch.reports.models import Report
+from regwatch.review.triage import carry_over
 
 
 @task("report")
@@ -42,6 +44,7 @@ def report(act_id: int) -> None:
         if version.news:
             kind = Event.Kind.REPEAL if found.repealed else Event.Kind.VERSION
             _announce(version, kind, f"version:{version.pk}", found)
+    refresh_register(act_id)
 
 
 def _succession(
@@ -83,11 +86,12 @@ def _examine(version: Version) -> Snapshots:
 def _store_text(version: Version, snapshot: Snapshot) -> None:
     if version.text_from_id == snapshot.pk:
         return
-    contents, model = Contents(version, snapshot), active_model()
-    predict(model, contents.new_texts)
+    contents = Contents(version, snapshot)
+    # Only now, so that a model promoted from here on finds these statements stored.
+    predict(active_model(), contents.new_texts)
     with commit():
         contents.save()
-        recount(version, model)
+        recount(version, active_model())
 
 
 def _holds(found: Report, old: Snapshots, new: Snapshots) -> bool:
@@ -119,6 +123,8 @@ def _replace(outdated: Report | None, fresh: Report, versions: list[Version]) ->
         findings.save()
         spanning = _spanning(fresh, versions)
         fresh.replaces.set(spanning)
+        for superseded in reversed(spanning):
+            carry_over(superseded, fresh)
     return fresh
 
 

@@ -66,6 +66,7 @@ class Findings:
                 kind=provision.kind,
                 citation=provision.citation,
                 heading=provision.heading,
+                summary=summarise(provision.changes),
                 amendments=amendment_rows(provision.amendments),
             )
             for position, provision in enumerate(value.provisions)

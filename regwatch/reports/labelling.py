@@ -1,5 +1,7 @@
 """Keeping the columns that pages filter on in step with models and corrections."""
 
+from collections import defaultdict
+
 from django.db import transaction
 from django.db.models import Q
 
@@ -7,7 +9,7 @@ from regwatch.acts.models import Statement
 from regwatch.analysis import reading
 from regwatch.analysis.report import ReportedChange
 from regwatch.labels.models import TrainedModel
-from regwatch.reports.models import Change, Report
+from regwatch.reports.models import Change, ChangedProvision, Report
 from regwatch.reports.values import change_values
 
 
@@ -29,10 +31,15 @@ def relabel(report: Report, model: TrainedModel | None = None) -> None:
         report.model = model
     rows = list(report.changes.select_related("provision"))
     values = change_values(rows, model_id=report.model_id, affected=False)
+    by_provision = defaultdict(list)
     for row, value in zip(rows, values, strict=True):
+        by_provision[row.provision].append(value)
         columns = label_columns(value, row.provision.key)
         if any(getattr(row, name) != now for name, now in columns.items()):
             Change.objects.filter(pk=row.pk).update(**columns)
+    for provision, changes in by_provision.items():
+        if (summary := reading.summarise(changes)) != provision.summary:
+            ChangedProvision.objects.filter(pk=provision.pk).update(summary=summary)
     report.summary = reading.summarise(values)
     report.save(update_fields=["model", "summary"])
 

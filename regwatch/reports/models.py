@@ -82,6 +82,7 @@ class ChangedProvision(models.Model):
     kind = models.CharField(max_length=10)
     citation = models.TextField()
     heading = models.TextField(blank=True)
+    summary = models.JSONField(default=dict)
     amendments = models.JSONField(default=list)
 
     class Meta:
