@@ -101,7 +101,7 @@ def group(change: ReportedChange, provision_id: str = "") -> Group:
     if change.minor:
         return Group.MINOR
     if change.kind is Kind.MOVED:
-        return Group.MOVED
+        return Group.ANNEX if _changed_table(change) else Group.MOVED
     if is_duty(change.old) or is_duty(change.new):
         return _duty_group(change)
     gone = change.new is None or _turned(change)
@@ -187,6 +187,13 @@ def _turned(change: ReportedChange) -> bool:
 def _commenced(change: ReportedChange) -> bool:
     old, new = change.old, change.new
     return bool(old and new and old.statement.prospective and not new.statement.prospective)
+
+
+def _changed_table(change: ReportedChange) -> bool:
+    """A row takes its meaning from the table that it stands in."""
+    statements = [side.statement for side in _sides(change)]
+    tables = {s.path[:-1] if s.number else s.path for s in statements}
+    return statements[0].role is Role.ROW and len(tables) > 1
 
 
 def _can_bind(statement: Statement) -> bool:

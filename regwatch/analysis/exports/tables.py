@@ -14,7 +14,8 @@ from regwatch.law.changes import Edit, Span
 
 LONGEST_CELL = 32_767  # Excel's limit
 CUT = " [cut at Excel's limit for a cell; the CSV export has it whole]"
-WIDEST_COLUMN = 70
+WIDEST_COLUMN = 60
+LINE, TALLEST_ROW = 15, 409  # points
 FORMULA_STARTS = ("=", "+", "-", "@")
 STYLES: dict[object, dict[str, object]] = {
     "header": {"bold": True, "bg_color": "#E8ECF1", "bottom": 1},
@@ -85,18 +86,21 @@ def _fill(
 ) -> None:
     for column, title in enumerate(header):
         sheet.write_string(0, column, title, styles["header"])
-    widths = [len(title) + 2 for title in header]
-    number = 0
+    sizes = []
     for number, row in enumerate(rows, 1):
         for column, value in enumerate(row):
             _write(sheet, (number, column), value, styles)
-            widths[column] = max(widths[column], len(str(value or "")))
-    for column, width in enumerate(widths):
-        sheet.set_column(column, column, min(width + 2, WIDEST_COLUMN))
+        sizes.append([len(str(_plain(value))) for value in row])
+    for column, title in enumerate(header):
+        longest = max([len(title) + 2, *(row[column] for row in sizes)])
+        sheet.set_column(column, column, min(longest + 4, WIDEST_COLUMN))
+    # LibreOffice does not fit a row to its wrapped text on opening.
+    for number, row_sizes in enumerate(sizes, 1):
+        lines = 1 + max(row_sizes, default=0) // (WIDEST_COLUMN - 4)
+        sheet.set_row(number, min(lines * LINE + 2, TALLEST_ROW))
     sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, number, len(header) - 1)
+    sheet.autofilter(0, 0, len(sizes), len(header) - 1)
     sheet.set_landscape()
-    sheet.fit_to_pages(1, 0)
     sheet.repeat_rows(0)
 
 

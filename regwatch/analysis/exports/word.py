@@ -56,6 +56,7 @@ def _blank() -> Document:
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(18)
     normal = document.styles["Normal"]
     normal.font.name, normal.font.size = "Calibri", Pt(10)
+    document.styles["Heading 1"].font.size = Pt(12)
     note = document.styles.add_style(NOTE, WD_STYLE_TYPE.PARAGRAPH)
     note.base_style = normal
     note.font.size, note.font.color.rgb = Pt(8.5), RGBColor(0x55, 0x5B, 0x66)

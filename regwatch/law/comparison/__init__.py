@@ -3,7 +3,7 @@
 from functools import partial
 
 from regwatch.law.changes import Comparison, Kind, ProvisionChange
-from regwatch.law.comparison.attribution import Attribution, distinct
+from regwatch.law.comparison.attribution import Attribution, carried, distinct
 from regwatch.law.comparison.definitions import Usage
 from regwatch.law.comparison.describe import describe
 from regwatch.law.comparison.differences import Difference, differences
@@ -29,6 +29,8 @@ def compare(old: Document, new: Document) -> Comparison:
         provision = pairing.new or pairing.old
         if provision and (differing or kind is Kind.MOVED):
             marks = attribution.of_provision(pairing.old, pairing.new)
+            # An instrument that applies in stages brings new words under a mark already there.
+            marks = marks or distinct(mark for d in differing for mark in carried(d))
             provisions.append(
                 ProvisionChange(
                     id=provision.id,

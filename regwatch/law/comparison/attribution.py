@@ -1,9 +1,11 @@
 """Who made a change. The publishers' marks are cumulative, so it is those that are new."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from regwatch.law.document import Amendment, Document, Provision, Statement
+from regwatch.law.comparison.differences import Difference
+from regwatch.law.document import Amendment, Document, Provision
 
 Marks = tuple[Amendment, ...]
 
@@ -38,11 +40,46 @@ class Attribution:
         deletions = fresh(self.new.amendments, self.old.amendments)
         own = tuple(mark for mark in deletions if mark.provision == old.id)
         # Where several instruments left nameless deletions, naming any of them would be a guess.
-        instruments = {mark.instrument for mark in deletions}
-        return own or (tuple(map(Amendment, instruments)) if len(instruments) == 1 else ())
+        suspects = _vague(tuple(mark for mark in deletions if not mark.provision))
+        return own or (suspects if len(suspects) == 1 else ())
 
 
-def of_statement(old: Statement | None, new: Statement | None, unplaced: Marks) -> Marks:
-    """`unplaced` are the provision's new marks that no surviving statement carries."""
-    own = fresh(new.amendments, old.amendments if old else ()) if new else ()
-    return distinct(own or unplaced)
+def carried(difference: Difference) -> Marks:
+    """The marks that a statement has gained."""
+    old, new = difference.old, difference.new
+    return fresh(new.amendments, old.amendments if old else ()) if new else ()
+
+
+def _newest(marks: Marks, newest: Marks) -> Marks:
+    """New words may stand inside an old amendment, and so carry its mark as well."""
+    return tuple(mark for mark in marks if mark in newest) or marks
+
+
+def of_changes(differences: Sequence[Difference], marks: Marks) -> list[Marks]:
+    """The maker of each difference in a provision whose new marks are `marks`."""
+    own = [_newest(carried(difference), marks) for difference in differences]
+    by_path = {d.new.path: made for d, made in zip(differences, own, strict=True) if d.new and made}
+    # Deleted words leave their mark on the provision, and on no statement.
+    unplaced = fresh(marks, (mark for made in own for mark in made))
+    return [
+        distinct(made or (d.old and by_path.get(d.old.path)) or _vague(unplaced or marks))
+        for d, made in zip(differences, own, strict=True)
+    ]
+
+
+def _vague(marks: Marks) -> Marks:
+    """Marks of which any might be the one: only what those of an instrument agree on is kept."""
+    by_instrument: defaultdict[str, list[Amendment]] = defaultdict(list)
+    for mark in distinct(marks):
+        by_instrument[mark.instrument].append(mark)
+    return tuple(
+        first
+        if not rest
+        else Amendment(
+            instrument,
+            commenced=first.commenced
+            if all(m.commenced == first.commenced for m in rest)
+            else None,
+        )
+        for instrument, (first, *rest) in by_instrument.items()
+    )

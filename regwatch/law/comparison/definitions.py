@@ -10,7 +10,7 @@ from regwatch.law.document import Document, Statement
 SINGULAR = re.compile(r"(?:ies|y|es|e|s)\b")
 
 
-def _stems(text: str) -> str:
+def stems(text: str) -> str:
     """Words without the endings that plurals change, so that "authorities" uses "authority"."""
     return f" {SINGULAR.sub('', ' '.join(WORD.findall(text.lower())))} "
 
@@ -26,14 +26,14 @@ class Usage:
     def _untouched(self) -> list[tuple[str, Statement]]:
         touched = {(statement.citation, statement.words) for statement in self.touched}
         return [
-            (_stems(statement.text), statement)
+            (stems(statement.text), statement)
             for provision in self.document.provisions
             for statement in provision.statements
             if not statement.quoted and (statement.citation, statement.words) not in touched
         ]
 
     def users(self, terms: Iterable[str]) -> tuple[Statement, ...]:
-        stems = {_stems(term) for term in terms if WORD.search(term)}
-        if not stems:
+        wanted = {stems(term) for term in terms if WORD.search(term)}
+        if not wanted:
             return ()
-        return tuple(s for text, s in self._untouched if any(stem in text for stem in stems))
+        return tuple(s for text, s in self._untouched if any(stem in text for stem in wanted))

@@ -8,7 +8,7 @@ from regwatch.law.changes import Kind, Signal
 from regwatch.law.comparison.parts import Part, backbone
 from regwatch.law.comparison.statements import Pairing
 from regwatch.law.comparison.words import same
-from regwatch.law.document import Role, Statement
+from regwatch.law.document import Provision, Role, Statement
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,8 @@ class Difference:
 
 def differences(pairing: Pairing) -> Iterator[Difference]:
     """In reading order, with what was removed where it stood."""
+    if pairing.old and pairing.new and _reads_the_same(pairing.old, pairing.new):
+        return
     in_order = dict(backbone(pairing.old_parts, pairing.new))
     reshaped = _reshaped_lists(pairing, in_order)
     gone: defaultdict[int, list[Difference]] = defaultdict(list)
@@ -45,6 +47,18 @@ def differences(pairing: Pairing) -> Iterator[Difference]:
             if difference := _between(old, part, stayed, _list_of(part) in reshaped):
                 yield difference
         yield from gone.get(part.index, ())
+
+
+def _reads_the_same(old: Provision, new: Provision) -> bool:
+    """Formats nest and cut one text differently, and that is no change in it."""
+    before, after = old.text, new.text
+    return (
+        old.id == new.id
+        and abs(len(before) - len(after)) < len(before) / 10
+        and len({part.prospective for part in old.parts + new.parts}) == 1
+        and len({part.extent for part in old.parts + new.parts} - {""}) <= 1
+        and same(before, after)
+    )
 
 
 def _list_of(part: Part) -> Part | None:
@@ -73,6 +87,8 @@ def _between(old: Part, new: Part, stayed: bool, reshaped: bool) -> Difference |
             reworded = False
         if before.conjunction and after.conjunction not in ("", before.conjunction):
             signals += (Signal("conjunction", before.conjunction, after.conjunction),)
+    if reworded and after.role is Role.ROW and same(old.words, new.words):
+        reworded = stayed = False  # only its serial number changed
     commenced = before.prospective and not after.prospective
     if reworded or any(signal.name != "commencement" for signal in signals):
         kind = Kind.MODIFIED

@@ -28,71 +28,104 @@ SPELLED_PERIODS = {
 }
 FORCES = {"shall": 3, "must": 3, "should": 2, "may": 1, "can": 1, "need": 1}
 
-_MONTH = "|".join(MONTHS)
+
+def _any(*patterns: str) -> str:
+    return f"(?:{'|'.join(patterns)})"
+
+
+_MONTH = _any(*MONTHS)
+_DAY = rf"\d{{1,2}}(?:st|nd|rd|th)? {_MONTH}\b(?:,? \d{{4}})?"
 _FIGURE = r"(?:\d{1,3}(?:[ ,]\d{3})+(?!\d)|\d+)(?:[.,]\d+)?"
-_NUMERAL = rf"(?:{'|'.join(NUMERALS)})\b"
-_NUMBER = rf"(?:{_FIGURE}|{_NUMERAL}(?:[- ]{_NUMERAL})?)(?: (?:{'|'.join(SCALES)})\b(?: (?:and )?{_NUMERAL})?)*"
+_NUMERAL = rf"{_any(*NUMERALS)}\b"
+_NUMBER = (
+    rf"(?:{_FIGURE}|{_NUMERAL}(?:[- ]{_NUMERAL})?)"
+    rf"(?: {_any(*SCALES)}\b(?: (?:and )?{_NUMERAL})?)*"
+)
+_KINDS_OF_DAY = "working business calendar clear trading consecutive full financial preceding"
+_UNIT = rf"(?:{_any(*_KINDS_OF_DAY.split())} ){{0,2}}{_any(*DAYS)}s?\b"
+# Not the 12 of "under Article 5 and 12 months later".
+_NO_QUANTITY = rf"(?!\d| ?%| {_MONTH}| {_UNIT})"
+
 _BRACKET = r"\(\w{1,6}\)"
-_LABEL = rf"(?:(?:[A-Z]{{0,2}}\d+[A-Za-z]{{0,4}}\d?(?:\.\d+)*|[IVXL]+[A-Za-z]?\b|[A-Z]\b|{_BRACKET})(?: ?{_BRACKET})*)"
+_LABEL = (
+    _any(r"[A-Z]{0,2}\d+[A-Za-z]{0,4}\d?(?:\.\d+)*", r"-?[IVXL]+[A-Za-z]?\b", r"[A-Z]\b", _BRACKET)
+    + rf"(?: ?{_BRACKET})*"
+)
+_LABELS = rf"{_LABEL}(?:(?: ?, (?:and |or )?| (?:and|or|to) | ?- ?){_LABEL}{_NO_QUANTITY})*"
 _PLACE = (
     r"(?i:(?:sub-?)?(?:article|section|paragraph|point|regulation|rule|chapter|title|part|schedule"
-    r"|heading|table|column|row|template)s?|annex(?:es)?|appendix|art\.|ss?\.)"
+    r"|table|column|row|template)s?|annex(?:es)?|appendix|art\.|ss?\.)"
 )
-# Not the "12" of "under Article 5 and 12 months later".
-_NOT_A_QUANTITY = (
-    rf"(?! ?(?:%|{_MONTH}|(?:working |business |calendar )?(?:day|week|month|year)))(?!\d)"
-)
-_ORDINAL = r"(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last)"
+_ORDINAL = "(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last)"
+_NTH = rf"{_ORDINAL}(?:(?:,| and| or| to) {_ORDINAL})* (?:(?:sub)?paragraph|indent|sentence)s?"
+_PINPOINT = rf"(?:{_PLACE} ?(?<=[ .]){_LABELS}|{_NTH})"
+_EU_ACT = "(?:Regulation|Directive|Decision|Recommendation)s? "
+_EU_NUMBER = r"(?:No\.? ?)?\d+/\d+(?:/[A-Z]\w+)?"
 
-# The first that matches takes the words, so that the 30 of "Article 30" is never an amount.
+# The first that matches takes the words, so that the 30 of "Article 30" is never an amount. Kinds
+# that no signal is about are here only to take their words.
 PATTERNS = {
-    "instrument": (
-        r"(?:(?:Regulation|Directive|Decision|Recommendation)s? )?(?:\((?:EU|EC|EEC|Euratom|CFSP)[^)]{0,12}\) )(?:No\.? ?)?\d+/\d+(?:/[A-Z]\w+)?"
-        r"|(?:(?:Regulation|Directive|Decision|Recommendation)s? (?:No\.? ?)?\d+/\d+(?:/[A-Z]\w+)?)|\d+/\d+/[A-Z]\w+|No\.? ?\d+(?:/\d+)?"
-        r"|(?:Act|Regulations|Order|Rules|Measure)(?: \([A-Z][\w ]+\))? \d{4}(?: \((?:c\.|asp|anaw|S\.I\.)[^)]*\))?|S\.[IR]\. ?\d+/\d+"
+    "instrument": _any(
+        rf"(?:{_EU_ACT})?\((?:EU|EC|EEC|Euratom|CFSP)[^)]{{0,12}}\) {_EU_NUMBER}",
+        _EU_ACT + _EU_NUMBER,
+        r"\d+/\d+/[A-Z]\w+|No\.? ?\d+/\d+|S\.[IR]\. ?\d+/\d+",
+        r"(?:\(?[A-Z][a-z]+\)? (?:and |of )?){0,8}?(?:Act|Regulations|Order|Rules|Measure)"
+        r"(?: \([A-Z][\w ]+\))? \d{4}(?: \((?:c\.|asp|anaw|S\.I\.)[^)]*\))?",
     ),
+    "journal": r"OJ [LC]?,? ?[\d/ ]+(?:, \d[\d.]+)?(?:, p\. \d+)?",
+    "adoption": rf"(?:(?<=Council )|(?<=\d )|(?<=E[CU] ))of {_DAY}",
     "reference": (
-        rf"{_PLACE} ?(?<=[ .]){_LABEL}(?:(?:, (?:and |or )?| (?:and|or|to) | ?- ?){_LABEL}{_NOT_A_QUANTITY})*"
-        rf"|{_ORDINAL}(?:(?:,| and| or| to) {_ORDINAL})* (?:(?:sub)?paragraph|indent|sentence)s?"
+        rf"{_PINPOINT}(?:,? (?:of|to) (?:the )?{_PINPOINT}"
+        rf"|, (?=(?:sub)?p(?:oint|aragraph)|{_ORDINAL}){_PINPOINT})*"
     ),
-    "date": (
-        rf"\d{{1,2}}(?:st|nd|rd|th)? (?:{_MONTH})\b(?:,? \d{{4}})?|(?:{_MONTH}) \d{{4}}"
-        r"|\d{1,2}[./]\d{1,2}[./](?:19|20)\d\d\b"
-        r"|(?:(?<=in )|(?<=by )|(?<=year )|(?<=until )|(?<=from )|(?<=end of ))(?:19|20)\d\d\b(?![/,.]\d)"
-        r"|exit day|IP completion day"
+    "date": _any(
+        _DAY,
+        rf"{_MONTH} \d{{4}}|\d{{1,2}}[./]\d{{1,2}}[./](?:19|20)\d\d\b",
+        r"(?<![£€$:])(?:19|20)\d\d\b(?![/,.]\d)(?! ?(?:EUR|euro|tonnes|hours|(?:k?[gm]|[tl]|cm3|[kM]W)\b))",
+        "exit day|IP completion day",
     ),
     "age": rf"(?i:{_NUMBER} years? (?:of age|old)|aged? (?:of )?{_NUMBER}(?: years)?)",
-    "period": (
-        rf"(?i:{_NUMBER}(?: \(\d+\))?[- ](?:(?:working|business|calendar|clear|trading|consecutive|full) )?"
-        rf"(?:{'|'.join(DAYS)})s?\b|(?:{'|'.join(SPELLED_PERIODS)})\b(?! (?:before|after|preced|follow|prior))"
-        r"|(?:once a|every) (?:day|week|month|year)\b|without (?:undue |unreasonable )?delay"
-        r"|as soon as (?:is )?(?:reasonably )?(?:possible|practicable))"
+    "period": "(?i:"
+    + _any(
+        rf"{_NUMBER}(?: \(\d+\))?[- ]{_UNIT}",
+        rf"{_any(*SPELLED_PERIODS)}\b(?! (?:before|after|preced|follow|prior))",
+        r"(?:once a|every) (?:day|week|month|year)\b|without (?:undue |unreasonable )?delay",
+        "as soon as (?:is )?(?:reasonably )?(?:possible|practicable)",
+    )
+    + ")",
+    "amount": _any(
+        rf"(?:[£€$]|EUR|ECU|GBP|USD) ?{_NUMBER}",
+        rf"(?i:{_NUMBER}) ?(?:%|per ?cent\b|percentage points?|euros?\b|EUR\b|pounds\b)",
+        r"level \d(?= on the standard scale)",
     ),
-    "amount": (
-        rf"(?:[£€$] ?|(?:EUR|ECU|GBP|USD) ?){_NUMBER}"
-        rf"|(?i:{_NUMBER}) ?(?:%|per ?cent\b|percentage points?|euros?\b|EUR\b|pounds\b)|level \d"
+    "code": _any(
+        rf"{_BRACKET}|[A-Z]+\d[\w.]*\w",
+        rf"(?:[A-Z]{{2,}}[ -]|(?<= )[A-Z][a-z]+[ -]|No\.? |p\. )\d+{_NO_QUANTITY}[\w./:-]*",
+        r"\d+(?:[./-]\d+){2,}|\d+/\d+|0\d[\d ]*|\d{4}(?: \d\d\b)+",
     ),
-    "code": rf"{_BRACKET}|[A-Z][A-Za-z]+[ -]\d[\w./-]*|\d+(?:[./-]\d+){{2,}}|\d+/\d+",
-    "number": rf"(?:(?<= )-)?{_FIGURE}(?!\w)(?: (?:million|billion))?|(?!one\b(?! (?:third|half|hundred|thousand|million))){_NUMBER}(?![\w])",
-    "modal": (
-        r"(?:shall|must|should|may|can(?=not\b|\b)|need(?= not))(?:\b|(?=not\b))"
-        r"|(?:is|are) (?:required|obliged|entitled) to\b"
+    "number": _any(
+        rf"(?:(?<= )-)?{_FIGURE}(?!\w)(?: (?:million|billion))?",
+        rf"(?!one\b(?! (?:third|half|hundred|thousand|million))){_NUMBER}(?!\w)",
     ),
-    "exception": (
+    "modal": _any(
+        r"(?:is|are|shall be) (?:required|obliged|entitled) to\b",
+        r"(?:shall|must|should|may|can|need(?= not))(?:\b|(?=not\b))",
+    ),
+    "exception": _any(
         r"(?i:unless|except(?:ing)?|with the exception of|other than|save (?:where|for|as|in|that)"
-        r"|by way of (?:derogation|exception)|excluding|provided(?:, however,)? that|apart from)\b"
-        rf"|(?:(?<=, )|(?<=\()|(?<=but )|(?=S))[Ss]ubject to(?= (?:the provisions of )?{_PLACE})"
+        r"|by way of (?:derogation|exception)|excluding|provided(?:, however,)? that|apart from)\b",
+        rf"(?:(?<=, )|(?<=\()|(?<=but )|(?=S))[Ss]ubject to(?= (?:the provisions of )?{_PLACE})",
     ),
-    "bound": r"(?i:not? (?:later|earlier|more|less|fewer|longer) than|whether or not|or not|not only)\b",
-    "negation": r"(?:[Nn]ot|[Nn]o(?: longer)?|[Nn]ever|[Nn]either|[Nn]one|Nothing)\b",
+    "bound": (
+        r"(?i:not? (?:later|earlier|more|less|fewer|longer) than|or not|not (?:only|limited|exceeding))\b"
+    ),
+    "negation": r"(?:[Nn]ot|[Nn]o(?: longer)?(?= [a-z])|[Nn]ever|[Nn]either|[Nn]one|Nothing)\b",
 }
 MENTION = re.compile(
-    r"(?:(?<!\w)|(?<=can)(?=not))(?:"
-    + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in PATTERNS.items())
-    + ")"
+    r"(?:(?<!\w)(?=[\w(£€$-])|(?<=can)(?=not))"
+    + _any(*(f"(?P<{kind}>{pattern})" for kind, pattern in PATTERNS.items()))
 )
-# One character for one, so that offsets hold in the publisher's text.
-PLAIN = str.maketrans("\u00a0\u2009\u202f\u2007\u2002\u2003\n\t‐‑–−", "        ----")
+PLAIN = str.maketrans("‐‑–−", "----")
 
 
 class Mention(NamedTuple):
@@ -103,6 +136,7 @@ class Mention(NamedTuple):
 
 
 def mentions(text: str) -> Iterator[Mention]:
+    """Those of a text whose words are parted by single, plain spaces."""
     for match in MENTION.finditer(text.translate(PLAIN)):
         yield Mention(match.lastgroup or "", *match.span(), match[0])
 
@@ -148,3 +182,15 @@ def moment(words: str) -> float | None:
 
 def force(words: str) -> float:
     return FORCES.get(words, 1 if "entitled" in words else 3)
+
+
+def targets(words: str) -> frozenset[str]:
+    """What a reference points at, in whatever style: "point (c) of Article 2" or "Article 2(c)"."""
+    found = re.findall(
+        rf"\d[\w/.]*|(?<=\()[a-z]+(?=\))|\b[A-Z]+[a-z]?\b|{_ORDINAL}|(?<=\W)to\b", words
+    )
+    places = re.findall("article|section|chapter|title|part|schedule|annex|table", words.lower())
+    name = re.findall(r"[A-Z][a-z]+(?=.* \d{4}(?: \(|$))", words)
+    # A number keeps its place among the others: Article 1(2) is not Article 2(1).
+    nested = re.findall(r"\d\w*\(\d\w*\)", words.replace(" (", "("))
+    return frozenset([*found, *places, *name, *nested])

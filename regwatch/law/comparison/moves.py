@@ -11,11 +11,13 @@ from collections.abc import Callable, Sequence
 from regwatch.law.comparison.parts import Part, link, unlinked
 from regwatch.law.comparison.similarity import candidates, gist, likeness
 from regwatch.law.comparison.statements import Pairing
-from regwatch.law.document import STANDS_ALONE, Document
+from regwatch.law.document import Document, Role
 
 OPENING = 48  # characters that a formula shares with its repetitions
 ALONE = 0.85  # the likeness asked of a reworded statement that moves by itself
 IN_COMPANY = 0.65
+# Not rows: one that goes from a list of what is banned to a list of what is allowed is news.
+MOVERS = (Role.SENTENCE, Role.ITEM)
 
 
 class Moves:
@@ -61,7 +63,7 @@ class Moves:
             return [
                 part
                 for part in parts
-                if counts[mark(part.statement.words)] == 1 and part.statement.role in STANDS_ALONE
+                if counts[mark(part.statement.words)] == 1 and part.statement.role in MOVERS
             ]
 
         return rare(old, self.documents[0]), rare(new, self.documents[1])
@@ -90,6 +92,6 @@ class Moves:
 
 def _in_context(old: Part, new: Part) -> float:
     """The likeness of two statements with their lead-ins: an item means nothing without."""
-    if old.statement.quoted != new.statement.quoted:
+    if old.statement.quoted != new.statement.quoted or old.statement.role is Role.ROW:
         return 0
     return likeness(gist(old.statement.text), gist(new.statement.text))

@@ -11,6 +11,7 @@ from regwatch.law.text import normalise
 from regwatch.law.document import STANDS_ALONE, Provision, Role, Statement
 
 JOINT = re.compile(r"[;,.](?:and|or)?$")
+SERIAL = re.compile(r"\(?(\d{1,4})[.)]? \| (?=.*[^\W\d]{3})")
 FRAME = 2000  # the end of a lead-in that is enough to know it by
 
 
@@ -20,6 +21,7 @@ class Part:
     provision: Provision
     index: int
     lead_ins: tuple["Part", ...]  # of the lists it stands in, outermost first
+    words: str  # the statement's, less the number that a row has from its place in the table
     partner: "Part | None" = None
     pieces: tuple["Part", ...] = ()  # of a split or merged sentence, itself included
 
@@ -30,11 +32,11 @@ class Part:
     @cached_property
     def key(self) -> str:
         """Its words without typography, and without the "; and" that belongs to its list."""
-        return JOINT.sub("", normalise(self.statement.words))
+        return JOINT.sub("", normalise(self.words))
 
     @cached_property
     def gist(self) -> Gist:
-        return gist(self.statement.words)
+        return gist(self.words)
 
     @property
     def whole(self) -> Statement:
@@ -60,12 +62,24 @@ def parts_of(provision: Provision) -> list[Part]:
     for index, statement in enumerate(provision.parts):
         # An item's later sentences have no lead-in, yet the last of them carries its joint.
         lead_ins = lists.get(statement.lead_in[-FRAME:], last if statement.joint else ())
-        parts.append(Part(statement, provision, index, lead_ins))
+        parts.append(Part(statement, provision, index, lead_ins, _words(provision.parts, index)))
         last = lead_ins or last
         if statement.role is Role.LEAD_IN:
             frame = f"{statement.lead_in} {statement.words}".lstrip()
             lists[frame[-FRAME:]] = (*lead_ins, parts[-1])
     return parts
+
+
+def _words(statements: Sequence[Statement], index: int) -> str:
+    statement = statements[index]
+    if statement.role is Role.ROW and (serial := SERIAL.match(statement.words)):
+        for step in (-1, 1):
+            beside = 0 <= index + step < len(statements) and SERIAL.match(
+                statements[index + step].words
+            )
+            if beside and int(beside[1]) == int(serial[1]) + step:
+                return statement.words[serial.end() :]
+    return statement.words
 
 
 def link(old: Part, new: Part) -> None:

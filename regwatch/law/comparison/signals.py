@@ -5,8 +5,36 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from regwatch.law.changes import Signal
-from regwatch.law.comparison.mentions import Mention, days, force, mentions, moment, quantity
-from regwatch.law.comparison.words import Hunk, is_minor, tokens
+from regwatch.law.comparison.addressees import addressee_signals
+from regwatch.law.comparison.definitions import stems
+from regwatch.law.comparison.mentions import (
+    Mention,
+    days,
+    force,
+    mentions,
+    moment,
+    quantity,
+    targets,
+)
+from regwatch.law.comparison.words import FILLERS, PUNCTUATION, hunks, tokens
+
+NAMES = (
+    "modal",
+    "negation",
+    "time-limit",
+    "amount",
+    "date",
+    "exception",
+    "addressee",
+    "conjunction",
+    "cross-reference",
+    "definition",
+    "lead-in",
+    "extent",
+    "commencement",
+    "split",
+    "merged",
+)
 
 
 class Scale(NamedTuple):
@@ -30,160 +58,133 @@ SCALES = {
     "reference": REFERENCE,
     "instrument": REFERENCE,
 }
-NAMES = (
-    "modal negation time-limit amount date exception addressee conjunction cross-reference "
-    "definition lead-in extent commencement split merged"
-).split()
-
-CLAUSE = re.compile(r"[^,;:.—)]*")
+# These mean little unless the words around them stayed: a "not" deep inside a new clause negates
+# nothing that was there before.
+LOCAL = ("modal", "negation", "number")
+FEW_WORDS = 4
+UNITS = ("£|GBP|pounds", "€|EUR|euro", r"\$|USD", "ECU", "%|per ?cent")
+CLAUSE = re.compile(r"(?:[^,;:.—()]|\(\w+\)|\.(?=\d))*")
 CONJUNCTIONS = {("and",), ("or",), ("and", "/", "or")}
-# The subject of a main clause that opens the sentence or follows an opening phrase.
-SUBJECT = re.compile(
-    r"(?:^|, )(?!(?i:where|if|when|which|who|and|or|but|that|as|in|for|by|it|they|this|these|those)\b)"
-    r"(?P<who>(?:(?!\b(?:which|that|who|whose|where|shall|must|may|should|referred|in|under)\b)[^,;:()]){2,70}?)"
-    r"(?: (?:which|that|who|referred to|in|under)\b[^,;:]*?)?(?:, [^,;:]+,)? (?:shall|must|may|should)\b"
-    r"(?!(?: not| also| only)? (?:be|apply|have effect|include|contain|consist|enter|mean|cover|specify)\b)"
-)
-DETERMINERS = frozenset({"a", "an", "the", "each", "every", "any", "all", "no"})
 
 
-class Touched(NamedTuple):
-    mention: Mention
-    hunks: frozenset[int]
+class Side(NamedTuple):
+    """One version of the words: its mentions, and its share of each hunk."""
+
+    text: str
+    mentions: list[Mention]
+    runs: list[tuple[int, ...]]
+
+    def touched(self, scale: Scale) -> dict[Mention, set[int]]:
+        """The mentions that hold marked words, or stand where words came or went."""
+        found = {}
+        for mention in self.mentions:
+            if SCALES[mention.kind] is scale:
+                reach = mention.kind not in ("modal", "negation", "exception")
+                start, end = mention.start - reach, mention.end + reach
+                if hit := {n for n, run in enumerate(self.runs) if run[0] < end and run[1] > start}:
+                    found[mention] = hit
+        return found
+
+    def marked(self, hit: set[int]) -> str:
+        return " ".join(self.text[slice(*self.runs[n])] for n in hit)
+
+    def is_local(self, hit: set[int]) -> bool:
+        return len(self.marked(hit).split()) <= FEW_WORDS
+
+    def shown(self, mention: Mention) -> str:
+        words = self.text[mention.start : mention.end]
+        if mention.kind == "exception" and (clause := CLAUSE.match(self.text, mention.end)):
+            return " ".join((words + clause[0]).split()[:14])
+        return words
 
 
-def signals(old: str, new: str, hunks: list[Hunk]) -> list[Signal]:
-    before, after = list(mentions(old)), list(mentions(new))
-    gone = _touched(before, old, [(hunk.old_start, hunk.old_end) for hunk in hunks])
-    come = _touched(after, new, [(hunk.new_start, hunk.new_end) for hunk in hunks])
-    found = []
-    for scale in dict.fromkeys(SCALES[t.mention.kind] for t in gone + come):
-        olds, news = ([t for t in side if SCALES[t.mention.kind] is scale] for side in (gone, come))
-        for was, now in _paired(olds, news):
-            if was and now:
-                found += _replaced(scale, was, now, old, new)
-            elif was and _tells(was, old, after, [h[:2] for h in hunks]):
-                found.append(Signal(scale.name, _shown(was, old), "", "removed"))
-            elif now and _tells(now, new, before, [h[2:] for h in hunks]):
-                found.append(Signal(scale.name, "", _shown(now, new), "added"))
-    for hunk in hunks:
-        found += _swapped_word(
-            old[hunk.old_start : hunk.old_end], new[hunk.new_start : hunk.new_end]
+def signals(old: str, new: str) -> list[Signal]:
+    old, new = " ".join(old.split()), " ".join(new.split())
+    marked = hunks(old, new)
+    before, after = (
+        _side(old, [hunk[:2] for hunk in marked]),
+        _side(new, [hunk[2:] for hunk in marked]),
+    )
+    found: list[Signal] = []
+    for scale in dict.fromkeys(SCALES[m.kind] for m in before.mentions + after.mentions):
+        found += _on_scale(scale, before, after)
+    for old_start, old_end, new_start, new_end in marked:
+        found += _swapped_word(old[old_start:old_end], new[new_start:new_end])
+    return [*found, *addressee_signals(old, new)]
+
+
+def _side(text: str, runs: list[tuple[int, ...]]) -> Side:
+    return Side(text, [mention for mention in mentions(text) if mention.kind in SCALES], runs)
+
+
+def _on_scale(scale: Scale, before: Side, after: Side) -> Iterator[Signal]:
+    gone, come = before.touched(scale), after.touched(scale)
+    # A phrase that only changed its place or its style is no news: "12 months" for "one year".
+    for was in list(gone):
+        if twin := next((now for now in come if _worth(now) == _worth(was)), None):
+            del gone[was], come[twin]
+    alone = len(gone) == len(come) == 1 and scale is not REFERENCE
+    for was, hit in gone.items():
+        near = (
+            m
+            for m in come
+            if m.kind == was.kind and (come[m] & hit or (alone and m.kind not in LOCAL))
         )
-    found += _addressee(old, new)
-    return list(dict.fromkeys(found))
+        if now := next(near, None):
+            local = before.is_local(hit) and after.is_local(come[now])
+            del come[now]
+            if scale.name not in ("negation", "exception") and (local or was.kind != "number"):
+                yield Signal(scale.name, before.shown(was), after.shown(now), _direction(was, now))
+        elif _tells(was, hit, before, after):
+            yield Signal(scale.name, before.shown(was), "", "removed")
+    for now, hit in come.items():
+        if _tells(now, hit, after, before):
+            yield Signal(scale.name, "", after.shown(now), "added")
 
 
-def _touched(found: list[Mention], text: str, runs: list[tuple[int, int]]) -> list[Touched]:
-    """The mentions that hold marked words, or into which (or right after which) words went."""
-    touched = []
-    for mention in found:
-        if mention.kind in SCALES:
-            reach = mention.kind in (
-                "reference",
-                "instrument",
-                "period",
-                "date",
-                "amount",
-                "number",
-            )
-            hunks = frozenset(
-                n
-                for n, (start, end) in enumerate(runs)
-                if (
-                    start <= mention.end and end >= mention.start
-                    if reach
-                    else start < mention.end and end > mention.start
-                )
-            )
-            if hunks:
-                touched.append(Touched(mention, hunks))
-    return touched
+def _worth(mention: Mention) -> object:
+    scale = SCALES[mention.kind]
+    if scale is REFERENCE:
+        return targets(mention.words)
+    measure = scale.measure(mention.words)
+    return mention.words.lower() if measure is None else (measure, _unit(mention))
 
 
-def _paired(
-    old: list[Touched], new: list[Touched]
-) -> Iterator[tuple[Mention | None, Mention | None]]:
-    """What replaced what. A phrase that only changed its place in the sentence is left out."""
-    old, new = list(old), list(new)
-    for was in old[:]:
-        words = tokens(was.mention.words.lower())
-        if twin := next((t for t in new if tokens(t.mention.words.lower()) == words), None):
-            old.remove(was)
-            new.remove(twin)
-    alone = len(old) == len(new) == 1 and old[0].mention.kind not in ("reference", "instrument")
-    for was in old:
-        now = next(
-            (
-                t
-                for t in new
-                if (alone or t.hunks & was.hunks) and t.mention.kind == was.mention.kind
-            ),
-            None,
-        )
-        if now:
-            new.remove(now)
-        yield was.mention, now.mention if now else None
-    for now in new:
-        yield None, now.mention
-
-
-def _replaced(scale: Scale, was: Mention, now: Mention, old: str, new: str) -> Iterator[Signal]:
-    if scale.name in ("negation", "exception"):
-        return  # "save where" for "unless" neither adds nor removes one
-    before, after = scale.measure(was.words), scale.measure(now.words)
-    direction = ""
-    if before is not None and after is not None and _comparable(was.words, now.words, scale):
-        if before == after:
-            return  # "shall" for "must", or "12 months" for "one year"
-        direction = scale.down if after < before else scale.up
-    yield Signal(scale.name, _shown(was, old), _shown(now, new), direction)
-
-
-def _comparable(old: str, new: str, scale: Scale) -> bool:
+def _unit(mention: Mention) -> list[bool]:
     """Pounds are not higher than euros, nor is a date with a year later than one without."""
-    if scale is AMOUNT:
-        units = r"£|GBP|pounds", r"€|EUR|euro", r"\$|USD", "ECU", r"%|per ?cent"
-        return all(bool(re.search(unit, old)) == bool(re.search(unit, new)) for unit in units)
-    return scale.name != "date" or bool(re.search(r"\d{4}", old)) == bool(re.search(r"\d{4}", new))
+    patterns = (r"\d{4}",) if mention.kind == "date" else UNITS
+    return [bool(re.search(pattern, mention.words)) for pattern in patterns]
 
 
-def _tells(mention: Mention, text: str, others: list[Mention], runs: list[tuple[int, ...]]) -> bool:
-    """Whether a phrase that came or went says something about the statement as a whole."""
+def _direction(was: Mention, now: Mention) -> str:
+    scale = SCALES[was.kind]
+    before, after = scale.measure(was.words), scale.measure(now.words)
+    if before is None or after is None or _unit(was) != _unit(now):
+        return ""
+    return scale.down if after < before else scale.up
+
+
+def _tells(mention: Mention, hit: set[int], side: Side, other: Side) -> bool:
+    """Whether a phrase that only one side has says something about the whole statement."""
+    if mention.kind == "number" or (mention.kind in LOCAL and not side.is_local(hit)):
+        return False
+    kin = [m for m in other.mentions if m.kind == mention.kind]
     if mention.kind == "modal":
-        return not any(other.kind == "modal" for other in others)
+        return not kin and not other.marked(hit).strip()  # not "shall apply" for "applies"
     if mention.kind == "negation":
-        # A "not" deep inside a new clause negates nothing that was there before.
-        start, end = next(run for run in runs if run[0] < mention.end and run[1] > mention.start)
-        return len(text[start:end].split()) <= 3
-    return mention.kind != "number"
-
-
-def _shown(mention: Mention, text: str) -> str:
-    words = text[mention.start : mention.end]
-    if mention.kind == "exception" and (clause := CLAUSE.match(text, mention.end)):
-        return " ".join((words + clause[0]).split(" ")[:14])
-    return words
+        # "Does not apply" negates "applies", but not "is waived".
+        replaced = set(tokens(other.marked(hit))) - FILLERS - PUNCTUATION - {"can"}
+        return all(stems(word) in stems(side.marked(hit)) for word in replaced)
+    if SCALES[mention.kind] is REFERENCE:
+        return not any(targets(mention.words) <= targets(m.words) for m in kin)
+    return mention.kind == "exception" or _worth(mention) not in map(_worth, kin)
 
 
 def _swapped_word(old: str, new: str) -> Iterator[Signal]:
-    before, after = (tuple(w for w in tokens(text.lower()) if w not in ",;") for text in (old, new))
+    before, after = (tuple(w for w in tokens(text) if w not in ",;") for text in (old, new))
     if before != after and before in CONJUNCTIONS and after in CONJUNCTIONS:
         yield Signal("conjunction", "".join(before), "".join(after))
     for plain, negated, direction in ((before, after, "added"), (after, before, "removed")):
         word = "".join(plain)
-        if len(plain) == 1 and len(word) > 4 and "".join(negated) in (f"un{word}", f"non-{word}"):
+        if len(plain) == 1 and len(word) > 3 and "".join(negated) in (f"un{word}", f"non-{word}"):
             yield Signal("negation", old.strip(), new.strip(), direction)
-
-
-def _addressee(old: str, new: str) -> Iterator[Signal]:
-    before, after = SUBJECT.search(old), SUBJECT.search(new)
-    if before and after:
-        was, now = (
-            " ".join(
-                w.removesuffix("s") for w in match["who"].lower().split() if w not in DETERMINERS
-            )
-            for match in (before, after)
-        )
-        if not is_minor(was, now):
-            yield Signal("addressee", before["who"], after["who"])

@@ -12,6 +12,7 @@ from regwatch.law.comparison.words import FILLERS
 Gist = list[str]
 
 WORD = re.compile(r"\w+")
+STEM = 7  # letters: enough to tell words apart, and to lose most endings
 ALL_PAIRS = 400  # up to here, scoring every pair is cheaper than an index
 RAREST = 6  # how many of a text's phrases are looked up
 COMMON = 12  # a phrase in more texts than this points at none of them
@@ -20,11 +21,17 @@ COMMON = 12  # a phrase in more texts than this points at none of them
 def gist(text: str) -> Gist:
     """The words that carry a text's subject. Any two legal sentences share the others."""
     words = WORD.findall(text.lower())
-    return [word for word in words if word not in FILLERS] or words
+    return [word[:STEM].removesuffix("s") for word in words if word not in FILLERS] or words
 
 
 def shared(old: Gist, new: Gist) -> int:
     return LCSseq.similarity(old, new)
+
+
+def overlap(old: Gist, new: Gist) -> float:
+    """Words in common, at half their worth where a redraft has changed their order."""
+    in_order = shared(old, new)
+    return (in_order + max(in_order, len(set(old).intersection(new)))) / 2
 
 
 def likeness(old: Gist, new: Gist) -> float:

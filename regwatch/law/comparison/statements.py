@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rapidfuzz.distance import Indel
 
 from regwatch.law.comparison.parts import Part, backbone, link, parts_of, unlinked
-from regwatch.law.comparison.similarity import candidates, gist, likeness, shared
+from regwatch.law.comparison.similarity import candidates, gist, likeness, overlap, shared
 from regwatch.law.document import Provision, Role
 
 Key = Callable[[Part], Hashable]
@@ -133,7 +133,7 @@ def _score(old: Part, new: Part, gap: Gap | None) -> float:
     if (before.role is Role.HEADING) != (after.role is Role.HEADING):
         return 0
     shorter, longer = sorted((len(old.gist), len(new.gist)))
-    common = shared(old.gist, new.gist)
+    common = overlap(old.gist, new.gist)
     score = 2 * common / (shorter + longer) if longer else 1.0
     if common >= 2:
         # A statement that only gained or lost words is still itself.
@@ -142,12 +142,13 @@ def _score(old: Part, new: Part, gap: Gap | None) -> float:
     if before.defines and after.defines:
         return score + (0.5 if before.defines[0].lower() == after.defines[0].lower() else -0.1)
     if before.role is Role.ROW:
-        # The rows of a table resemble each other, and their places shift.
-        return score + 0.05 * bool(gap)
+        # The rows of a table resemble each other and their places shift: the first cell names one.
+        names = [gist(part.words.partition(" | ")[0]) for part in (old, new)]
+        return (2 * score + likeness(*names)) / 3 + 0.05 * bool(gap)
     if gap and same_place and len(gap[0]) == len(gap[1]) == 1:
         score += 0.55 if longer <= SHORT else 0.35
     else:
-        score += 0.12 * same_place + 0.1 * bool(gap)
+        score += 0.17 * same_place + 0.08 * bool(gap)
     if longer <= SHORT and not same_place and before.lead_in != after.lead_in:
         score -= 0.4 * (1 - likeness(gist(before.lead_in), gist(after.lead_in)))
     return score

@@ -51,6 +51,8 @@ def same(old: str, new: str) -> bool:
 
 def is_minor(old: str, new: str) -> bool:
     """Whether the texts differ only in punctuation."""
+    if not (old and new):
+        return not any(map(str.isalnum, old + new)) and not _substance(tokens(old + new))
     return _substance(tokens(old)) == _substance(tokens(new))
 
 
@@ -71,6 +73,10 @@ def _substance(words: list[str]) -> str:
 
 def hunks(old: str, new: str) -> list[Hunk]:
     """The runs of whole words that differ."""
+    if old == new:
+        return []
+    if not (old and new):
+        return [Hunk(0, len(old), 0, len(new))]
     before, after = _located(old), _located(new)
     words = [word for word, _, _ in before]
     runs = _differences(words, [word for word, _, _ in after])
@@ -80,10 +86,10 @@ def hunks(old: str, new: str) -> list[Hunk]:
     ]
 
 
-def redline(old: str, new: str, differences: list[Hunk]) -> tuple[Span, ...]:
+def redline(old: str, new: str) -> tuple[Span, ...]:
     spans = []
     old_at = new_at = 0
-    for old_start, old_end, new_start, new_end in differences:
+    for old_start, old_end, new_start, new_end in hunks(old, new):
         # Space that both sides have stays outside the marks.
         while (
             old_start < old_end and new_start < new_end and _spaces(old[old_start], new[new_start])
