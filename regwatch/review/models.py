@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from classifier.prediction import DUTIES
 from regwatch.acts.models import Act, Statement, Version
 from regwatch.labels.models import LABEL_CHOICES, TrainedModel
 from regwatch.reports.models import Change, Report
@@ -132,6 +133,11 @@ class Duty(Shared):
     @property
     def reference(self) -> str:
         return f"D{self.number}"
+
+    @property
+    def possible(self) -> bool:
+        """Listed because the model finds a duty likely enough, though another label leads."""
+        return self.standing in self.LIVE and self.label not in DUTIES
 
     @property
     def adopted(self) -> bool:

@@ -1,0 +1,73 @@
+"""What the reading pages call so that their changes can be triaged and corrected in place."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from regwatch.accounts.models import User
+from regwatch.accounts.roles import person
+from regwatch.acts.models import Act, Version
+from regwatch.reports.models import Change, Report
+from regwatch.review.models import LastReview, Note, Triage
+from regwatch.web.review.filters import TriageFilter
+
+
+@dataclass(frozen=True)
+class Picker:
+    caption: str
+    label: str
+    statements: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Footer:
+    triage: Triage | None  # None in a comparison that someone asked for
+    notes: list[Note]
+    pickers: list[Picker]
+
+
+def attach(request: HttpRequest, rows: Sequence[Change]) -> None:
+    """Give each row a `review` for its footer, in two queries. `row.report` must be loaded."""
+    decided = Triage.objects.filter(change__in=rows).select_related("owner")
+    triages = {triage.change_id: triage for triage in decided}
+    notes = defaultdict(list)
+    for note in Note.objects.filter(triage__change__in=rows).select_related("by"):
+        notes[note.triage_id].append(note)
+    for row in rows:
+        triage = triages.get(row.pk) or (Triage() if is_current(row.report) else None)
+        pickers = _pickers(row) if person(request).can_review else []
+        vars(row)["review"] = Footer(triage, notes[triage.pk] if triage else [], pickers)
+
+
+def narrow(changes: QuerySet[Change], request: HttpRequest) -> QuerySet[Change]:
+    return TriageFilter(request.GET).apply(changes, person(request))
+
+
+def last_reviewed(user: User, act: Act) -> Version | None:
+    review = LastReview.objects.filter(user=user, act=act).select_related("version").first()
+    return review.version if review else None
+
+
+def _pickers(row: Change) -> list[Picker]:
+    sides = [
+        Picker(caption, label, (statement,))
+        for caption, label, statement in (
+            ("Label before", row.old_label, row.old_id),
+            ("Label after", row.new_label, row.new_id),
+        )
+        if statement
+    ]
+    # Correcting one side of a mere rewording would make it look as if its kind had changed.
+    turned = " modal " in row.signal_names or " negation " in row.signal_names
+    if sides[0].label == sides[-1].label and not turned:
+        statements = dict.fromkeys(side.statements[0] for side in sides)
+        return [Picker("Label", sides[0].label, tuple(statements))]
+    return sides
+
+
+def is_current(report: Report) -> bool:
+    kinds = (Report.Kind.VERSION, Report.Kind.REISSUE)
+    return report.state == Report.State.READY and report.kind in kinds
