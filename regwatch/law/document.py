@@ -114,4 +114,5 @@ class Document:
     repealed_by: str = ""
     corrigendum: bool = False
     partial: bool = False  # a fragment, never a version of the whole act
+    language: str = "en"  # "cy" for the Welsh text of a bilingual item
     amendments: tuple[Amendment, ...] = ()  # marks that belong to no surviving provision

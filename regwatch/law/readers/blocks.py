@@ -8,6 +8,8 @@ Marks = tuple[Amendment, ...]
 
 CELL_BREAK = " | "
 IMAGE = "[image]"
+# Nothing more is joined to a text this long, as each joining copies it.
+LONGEST_JOIN = 20_000
 
 
 @dataclass(slots=True)

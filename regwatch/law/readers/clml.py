@@ -1,6 +1,7 @@
 """Reads CLML, legislation.gov.uk's XML: the facts about a version, and then its text."""
 
 import re
+from collections import Counter
 
 from regwatch.law.document import Document, Format, NoText, UnreadableDocument
 from regwatch.law.readers.blocks import tidy
@@ -41,7 +42,7 @@ def read_clml(root: Element) -> Document:
         raise NoText("legislation.gov.uk has this item only as a PDF")
     made = next(metadata.iter("{*}EnactmentDate", "{*}Made"), None)
     marks = [mark for provision in provisions for mark in provision.amendments] if repealed else []
-    repeals = [mark.instrument for mark in marks if mark.action == "deleted"]
+    repeals = Counter(mark.instrument for mark in marks if mark.action == "deleted")
     return Document(
         format=Format.CLML,
         act=act,
@@ -51,8 +52,9 @@ def read_clml(root: Element) -> Document:
         applies_from=applies_from,
         published=None if made is None or applies_from else parse_date(made.get("Date")),
         repealed=repealed,
-        repealed_by=max(repeals, key=repeals.count, default=""),
+        repealed_by=max(repeals, key=repeals.__getitem__, default=""),
         partial=partial,
+        language=(metadata.findtext("{*}language") or "en").strip(),
     )
 
 

@@ -1,6 +1,7 @@
 """Reads who amended UK legislation, and from when, out of its commentaries."""
 
 import re
+from itertools import islice
 
 from regwatch.law.document import Amendment
 from regwatch.law.readers.blocks import tidy
@@ -16,6 +17,8 @@ _ACTIONS = {
     **dict.fromkeys(("omitted", "repealed", "revoked"), "deleted"),
 }
 _PLURAL = re.compile(r"^(s|reg|art|para|Sch)s\.")  # only the first of the provisions is kept
+_LIMITED = re.compile(r"\((?:[EWS]\.|N\.I\.|prosp)|for (?:specified|certain) purposes")
+_LONGEST_NOTE = 200  # in elements; the amending instrument is named in the first few
 _BY = re.compile(r"\bby\b(?! virtue of the)")
 
 
@@ -40,17 +43,26 @@ class Commentaries:
             self._read[reference] = None if note is None else _amendment(note)
         return self._read[reference]
 
+    def is_limited(self, reference: str | None) -> bool:
+        """Whether an amendment holds only in some places, for some purposes, or not yet."""
+        note = self._notes.get(reference)
+        return note is not None and bool(_LIMITED.search(_prose(note)))
+
+
+def _prose(note: Element) -> str:
+    return tidy("".join(islice(note.itertext(), _LONGEST_NOTE))[: _LONGEST_NOTE * 10])
+
 
 def _amendment(note: Element) -> Amendment | None:
     """Reads "Words in s. 4 substituted (5.9.2025) by <Citation>, <CitationSubRef>"."""
-    prose = tidy("".join(note.itertext()))
+    prose = _prose(note)
     verb = _VERB.search(prose)
     by = _BY.search(prose, verb.end() if verb else 0)
     # Citations before "by" name the amended provision, or a commencement order.
     after = prose[by.end() :] if by else prose
     cited = [
         (item_of(citation.get("URI", "")), tidy("".join(citation.itertext())), citation)
-        for citation in note.iter("{*}Citation", "{*}CitationSubRef")
+        for citation in islice(note.iter("{*}Citation", "{*}CitationSubRef"), _LONGEST_NOTE)
     ]
     cited = [entry for entry in cited if entry[0] and entry[1] in after]
     acts = [item for item, _, citation in cited if str(citation.tag).endswith("Citation")]

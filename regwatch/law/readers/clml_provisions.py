@@ -23,11 +23,14 @@ _WRAPPERS = frozenset(
         *("Attachments", "AttachmentGroup", "EURetained", "P1group", "P"),
     }
 )
+_LONGEST_ID = 190
 _LOWER_CASE = ("section", "regulation", "rule", "paragraph")
-_STEP = re.compile(
-    r"(schedule|annex|appendix|attachment|group|part|title|chapter|subsection|section|regulation"
-    r"|article|rule|paragraph|division)(?:-(?!(?:paragraph|part|chapter)\b)([^-]+))?"
+_KINDS = (
+    "schedule|annex|appendix|attachment|part|title|chapter|subsection|section|regulation|article"
+    "|rule|paragraph|division"
 )
+_STEP = re.compile(rf"(?<![a-z])({_KINDS})(?:-(?!(?:{_KINDS})\b)([^-]+)|$|(?=-paragraph|-part))")
+_CROSSHEADING = re.compile(r"crossheading-[^_]*_|attachment-group-")
 
 
 @dataclass(slots=True)
@@ -57,18 +60,21 @@ class ClmlProvisions:
         )
         scope = self._scope.within(body)
         title = self._start("title", scope)
-        for prelims in body.iterchildren(
-            "{*}PrimaryPrelims", "{*}SecondaryPrelims", "{*}EUPrelims"
-        ):
-            for line in prelims.iterchildren("{*}Title", "{*}MultilineTitle", "{*}LongTitle"):
-                self._text.add_line(line, Role.HEADING, scope, title.content)
-        title.marks += self._text.take_marks()
+        self._titles(body, scope, title)
         self._walk(body, scope, self._start("text", scope))
         provisions = (self._provision(draft) for draft in self._drafts)
         return tuple(provision for provision in provisions if provision)
 
+    def _titles(self, body: Element, scope: Scope, home: _Draft) -> None:
+        for prelims in body.iterchildren(
+            "{*}PrimaryPrelims", "{*}SecondaryPrelims", "{*}EUPrelims"
+        ):
+            for line in prelims.iterchildren("{*}Title", "{*}MultilineTitle", "{*}LongTitle"):
+                self._text.add_line(line, Role.HEADING, scope, home.content)
+        home.marks += self._text.take_marks()
+
     def _start(self, wanted: str, scope: Scope, division: str = "") -> _Draft:
-        draft = _Draft(self._ids.claim(wanted), scope, division)
+        draft = _Draft(self._ids.claim(wanted[:_LONGEST_ID]), scope, division)
         self._drafts.append(draft)
         return draft
 
@@ -76,7 +82,11 @@ class ClmlProvisions:
         """Reads what stands in a division. Whatever has no number of its own goes to `home`."""
         holder = local_name(element)
         # The editors make a schedule's headings cross-headings in one version and not in another.
-        own_title = holder == "P1group" and not home.id.startswith(("schedule", "annex"))
+        own_title = (
+            holder == "P1group"
+            and not home.id.startswith(("schedule", "annex"))
+            and element.find("{*}P1") is not None
+        )
         title: Element | None = None
         for child in element:
             name = local_name(child)
@@ -86,9 +96,11 @@ class ClmlProvisions:
             elif name in _DIVISIONS:
                 self._division(child, scope.within(child), home)
             elif name in _WRAPPERS and (name != "P" or child.find("{*}P1") is not None):
+                if name == "EURetained":  # a protocol, attached to a treaty
+                    self._titles(child, scope, home)
                 self._walk(child, scope.within(child), home)
                 self._other_extents(child, scope, self._drafts[-1])
-            elif name == "Title" and own_title and element.find("{*}P1") is not None:
+            elif name == "Title" and own_title:
                 title = child
             elif name == "Number" and holder in _DIVISIONS:
                 self._text.number(child)
@@ -134,7 +146,9 @@ class ClmlProvisions:
 
     def _id_of(self, number: str, home: _Draft) -> str:
         name = "-".join(re.findall(r"\w+", re.sub("(?i)^article", "", number))) or "0"
-        outer = re.match(r"(?:schedule|annex|appendix|attachment)(?:-(?!part\b)[^-]+)?", home.id)
+        if attached := re.match(r".*attachment-\d+", home.id):
+            return f"{attached[0]}-article-{name}"
+        outer = re.match(r"(?:schedule|annex|appendix)(?:-(?!part\b)[^-]+)?", home.id)
         return f"{outer[0]}-paragraph-{name}" if outer else f"{self._unit}-{name}"
 
     def _other_extents(self, element: Element, scope: Scope, draft: _Draft) -> None:
@@ -180,7 +194,9 @@ def _citation(identifier: str) -> str:
     """schedule-2-paragraph-3 is Schedule 2, paragraph 3."""
     steps = [
         f"{kind if kind in _LOWER_CASE else kind.capitalize()} {number}".strip()
-        for kind, number in _STEP.findall(identifier)
+        for kind, number in _STEP.findall(
+            _CROSSHEADING.sub("", identifier).replace("Article", "article")
+        )
     ]
     return ", ".join(steps) or identifier.capitalize()
 

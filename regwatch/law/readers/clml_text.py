@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from regwatch.law.document import Amendment, Role
-from regwatch.law.readers.blocks import IMAGE, Block, Text, row_of, tidy, unique
+from regwatch.law.readers.blocks import IMAGE, LONGEST_JOIN, Block, Text, row_of, tidy, unique
 from regwatch.law.readers.clml_notes import Commentaries
 from regwatch.law.readers.markup import Element, local_name
 from regwatch.law.readers.statements import Content
@@ -161,7 +161,10 @@ class ClmlText:
     def _amended(self, element: Element, name: str, pieces: list[str]) -> None:
         self._mark(element.get("CommentaryRef"))
         extent = element.get("Extent")
-        if name == "Repeal" and element.get("RetainText") in ("true", "1"):
+        if name == "Repeal" and (
+            element.get("RetainText") in ("true", "1")
+            or self._commentaries.is_limited(element.get("CommentaryRef"))
+        ):
             # Still law somewhere, or for some purposes. The page shows that with brackets too.
             notice = f"repealed for {extent or 'some purposes'}"
         elif name == "Repeal":
@@ -222,12 +225,13 @@ class ClmlText:
         last: Block | Text | None = into[-1] if into else None
         while isinstance(last, Block):
             last = last.content[-1] if last.content else None
-        if last and len(words) < 8:
+        if last and len(words) < 8 and len(last.words) < LONGEST_JOIN:
             last.words += words if words[:1] in ";,." else f" {words}"
         elif last or _WORD.search(words):
             self.add_line(element, Role.SENTENCE, scope, into)
 
 
+_NOTICE_END = re.compile("(?<=[^\ue001])((?:[—:;,.](?: and| or)?)? ?)\ue002")
 _NOTICE = re.compile("\ue000([^\ue001]*)\ue001([^\ue000\ue002]*)\ue002( ?)\ue000\\1\ue001")
 
 
@@ -238,8 +242,9 @@ def _join_notices(words: str) -> str:
     count = 1
     while count:
         words, count = _NOTICE.subn("\ue000\\1\ue001\\2\\3", words)
-    words = words.replace("\ue000", "[").replace("\ue001", ": ").replace(" \ue002", "] ")
-    return tidy(words.replace("\ue002", "]"))
+    # Punctuation goes outside the bracket, where it still ends an item or opens a list.
+    words = _NOTICE_END.sub(r"]\1", words)
+    return tidy(words.replace("\ue000", "[").replace("\ue001", ": ").replace("\ue002", "]"))
 
 
 def _implied(style: str, place: int) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import takewhile
 
 from regwatch.law.document import Amendment, Provision, Role
-from regwatch.law.readers.blocks import Block, Ids, Marks, Text, unique
+from regwatch.law.readers.blocks import LONGEST_JOIN, Block, Ids, Marks, Text, unique
 from regwatch.law.readers.eu_lines import Kind, Line
 from regwatch.law.readers.eu_names import ANNEX, ARTICLE, DIVISION, SIGNED, slug
 from regwatch.law.readers.outline import is_heading, nest, starts_with_number
@@ -27,7 +27,6 @@ class _Draft:
 _ROLES = {Kind.TEXT: Role.SENTENCE, Kind.FINAL: Role.SENTENCE, Kind.ROW: Role.ROW}
 _LEGAL_BASIS = re.compile(r"\((?:ex )?Articles? \d.*\)")
 _TRAILING = (")", ",", ";", ". ")
-_LONGEST_JOIN = 5000
 _BINDING = re.compile(r"This (?:Regulation|Decision) (?:shall be|is) binding in ")
 _EDITORIAL = re.compile(
     r"^Editorial note|Text with EEA|\bOJ,? ?(?:No\b|[LC]\b|[LC]?\d|Special)|Official Journal|ELI:"
@@ -81,9 +80,11 @@ class _Gatherer:
     def _carries_on(self, last: Text, text: Text, count: int) -> bool:
         """Whether a line break is only the typesetter's."""
         in_heading = count == 1 and last.role is Role.HEADING and not text.quoted
+        if len(last.words) > LONGEST_JOIN:
+            return False
         if in_heading and self._in_article():
             return text.role is Role.HEADING or bool(_LEGAL_BASIS.fullmatch(text.words))
-        if text.role is not last.role or text.role is Role.ROW or len(last.words) > _LONGEST_JOIN:
+        if text.role is not last.role or text.role is Role.ROW:
             return False
         if last.words.endswith((" :", "=")):  # a defined term, with its definition under it
             return not starts_with_number(text.words)
@@ -100,7 +101,7 @@ class _Gatherer:
         if kind is Kind.ARTICLE:
             found = ARTICLE.fullmatch(words) or ARTICLE.search(words)
             number = (found[2] or "").replace(" ", "") if found else slug(words)
-            citation = f"Article {number}" if found and number else words
+            citation = f"Article {number}" if found and number else words[:60]
             self._start(f"article-{number.lower() or 'sole'}", citation)
             return ""
         if kind is Kind.DIVISION:

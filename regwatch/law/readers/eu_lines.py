@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from regwatch.law.document import Amendment
-from regwatch.law.readers.blocks import Marks, tidy, unique
+from regwatch.law.readers.blocks import LONGEST_JOIN, Marks, tidy, unique
 from regwatch.law.readers.markup import Element
 
 # A note's number shifts with every note before it, but that a cell has a note is part of the law.
@@ -68,6 +68,11 @@ class LineWriter(ABC):
             words = self._clean("".join(self._pieces))
             self._pieces.clear()
             self._add(self._kind, words)
+
+    def _add_number(self, number: str) -> None:
+        if len(self._number) > LONGEST_JOIN:
+            self._end_number()
+        self._number += f"{number} "
 
     def _end_number(self) -> None:
         """Gives a line to a number or a term that no words followed."""

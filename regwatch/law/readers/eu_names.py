@@ -3,18 +3,21 @@
 import re
 from datetime import date
 
-_ORDINALS = "ONE|TWO|THREE|FOUR|FIVE|SIX|SEVEN|EIGHT|NINE|TEN"
+_WORDS = "ONE|TWO|THREE|FOUR|FIVE|SIX|SEVEN|EIGHT|NINE|TEN"
+_ARABIC = r"\d{1,6}"
+_ROMAN = "[IVXL]{1,9}"
+_INSERTED = r"(?: ?-? ?(?:bis|ter|quater|[a-z]{1,3}\d?))?"
+_THEN = r"(?![\w’'])[ .:—–-]*"
 ARTICLE = re.compile(
-    r"(?i:(sole article)|article ?"
-    r"(\d+(?: ?-? ?(?:bis|ter|quater|[a-z]{1,3}\d?))?(?:\.\d+)*|[IVXL]+))\.?"
+    rf"(?i:(sole article)|article ?({_ARABIC}{_INSERTED}(?:\.{_ARABIC}){{0,6}}|{_ROMAN}))\.?"
 )
 DIVISION = re.compile(
     r"(?i:(part|title|chapter|section|sub-? ?section|book)) "
-    rf"(\d+ ?[a-zA-Z]?|[IVXL]+(?: ?-?[a-zA-Z]{{1,2}})?|[A-Z]|(?i:{_ORDINALS}))(?![\w’'])[ .:—–-]*"
+    rf"({_ARABIC} ?[a-zA-Z]?|{_ROMAN}(?: ?-?[a-zA-Z]{{1,2}})?|[A-Z]|(?i:{_WORDS})){_THEN}"
 )
 ANNEX = re.compile(
-    r"(?i:annex)(?: ((?:[IVXL]+|\d+|[A-Z])(?:[ .-]?(?:[a-z]{1,2}|[A-Z]|\d+|\([a-zA-Z]\)))?"
-    r"(?:[.-]\d+)?))?(?![\w’'])[ .:—–-]*"
+    rf"(?i:annex)(?: ((?:{_ROMAN}|{_ARABIC}|[A-Z])"
+    rf"(?:[ .-]?(?:[a-z]{{1,2}}|[A-Z]|{_ARABIC}|\([a-zA-Z]\)))?(?:[.-]{_ARABIC})?))?{_THEN}"
 )
 SIGNED = re.compile(r"Done at [A-Z][^,]{2,30},? .{0,12}\d")
 _KIND = re.compile(r"\b(regulation|directive|decision|recommendation|guideline)\b", re.IGNORECASE)
@@ -33,7 +36,7 @@ _ADOPTED = re.compile(r"\bof \d{1,2}\.? \w+ (\d{4})", re.IGNORECASE)
 
 
 def slug(words: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", words.lower())[:8])
+    return "-".join(re.findall(r"[a-z0-9]+", words[:80].lower())[:8])
 
 
 def full_year(digits: str) -> int:

@@ -8,7 +8,7 @@ from regwatch.law.readers.blocks import unique
 from regwatch.law.readers.eu import deletions, gather
 from regwatch.law.readers.eu_names import celex_from_title, consolidated_version, full_celex
 from regwatch.law.readers.formex_lines import FormexLines
-from regwatch.law.readers.markup import Element, parse_date
+from regwatch.law.readers.markup import Element, check_language, parse_date
 
 ACTS = ("CONS.ACT", "ACT", "CORR", "GENERAL", "AGR")
 ROOTS = (*ACTS, "ANNEX", "DOC", "PUBLICATION")
@@ -31,6 +31,7 @@ def read_formex(roots: list[Element]) -> Document:
     if body is None:
         raise UnreadableDocument("this Formex consolidation has no text")
 
+    check_language(body.findtext("BIB.INSTANCE/LG.DOC") or "")
     reader = FormexLines()
     title = reader.read_act(body)
     for annex in sorted(attached + annexes, key=_sequence):

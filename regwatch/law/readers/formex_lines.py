@@ -18,7 +18,7 @@ SKIPPED = {
     "TOC": "a table of contents",
     "SIGNATURE": "signatures",
 }
-MAX_OPEN_MARKS = 100
+MAX_OPEN_MARKS = 25
 _INLINE = frozenset(
     {
         *("HT", "DATE", "FT", "REF.DOC.OJ", "REF.DOC", "LINK", "IE", "REF.NOTE", "ADDR"),
@@ -111,7 +111,7 @@ class FormexLines(LineWriter):
             self._children(element)
         elif tag in _NUMBERS and not self._flat:
             self._end_line()
-            self._number += self._flatten(element) + " "
+            self._add_number(self._flatten(element))
         else:
             self._end_line()
             self._block(element, tag)
@@ -127,7 +127,7 @@ class FormexLines(LineWriter):
             if self._flat:
                 self._write(term)
             elif not self._deleting:
-                self._number += term
+                self._add_number(term)
         elif style == "UC" or (tag == "FT" and style in ("NUMBER", "DECIMAL", "CN")):
             start = len(self._pieces)
             self._children(element)
@@ -146,7 +146,7 @@ class FormexLines(LineWriter):
                 if self._flat:
                     self._write("— ")
                 elif element.find("NP") is None:
-                    self._number += "— "
+                    self._add_number("—")
         elif tag in ("LIST", "DLIST") and not self._flat:
             self._end_number()
         elif tag == "QUOT.S":

@@ -13,7 +13,7 @@ from regwatch.law.readers.eu_lines import Kind, Line
 from regwatch.law.readers.eu_names import ANNEX, celex_from_title, consolidated_version, full_celex
 from regwatch.law.readers.html_lines import HtmlLines
 from regwatch.law.readers.html_plain import recognise_headings, unwrap
-from regwatch.law.readers.markup import Element, parse_date, parse_html
+from regwatch.law.readers.markup import Element, check_language, parse_date, parse_html
 
 _FIREWALL = re.compile(rb"awswaf|gokuProps|cf-challenge|captcha", re.IGNORECASE)
 _REFERENCE = re.compile(r"0?(\d{4}[A-Z]{1,2}\d{4}(?:\(\d+\))?) ?— ?([A-Z]{2}) ?— ?([\d.]{10})")
@@ -48,15 +48,23 @@ def read_html(data: bytes) -> Document:
         raise UnreadableDocument("this is a page of the EUR-Lex portal without the text of an act")
     else:
         raise UnreadableDocument("this web page is not legislation in any known EUR-Lex dialect")
-    if not document.provisions and not document.repealed:
+    if not document.repealed and (not document.provisions or _missed_articles(document, lines)):
         raise UnreadableDocument("no articles were found: the page's dialect may be unknown")
     return replace(document, amendments=deletions(lines))
+
+
+def _missed_articles(document: Document, lines: list[Line]) -> bool:
+    """Whether the page has articles in markup that we do not know, which is not a deletion."""
+    if document.corrigendum or document.partial:
+        return False
+    found = any(provision.id.startswith("article") for provision in document.provisions)
+    return not found and any(line.words == "Article 1" for line in lines)
 
 
 def _consolidation(
     page: Element, reference: re.Match[str], lines: list[Line], start: int
 ) -> Document:
-    _check_language(reference[2])
+    check_language(reference[2])
     act, day = f"3{reference[1]}", parse_date(reference[3], "%d.%m.%Y")
     cover, text = (lines[:start], lines[start:]) if start else (lines, lines)
     if not any(line.kind is Kind.ARTICLE for line in text) and not _header(page, "reference"):
@@ -83,7 +91,7 @@ def _consolidation(
 
 
 def _official_journal(page: Element, lines: list[Line]) -> Document:
-    _check_language(_header(page, "hd-lg"))
+    check_language(_header(page, "hd-lg"))
     first = next((at for at, line in enumerate(lines) if line.kind in (Kind.TITLE, *_OPENINGS)), 0)
     if lines and lines[first].kind is Kind.TITLE and ANNEX.match(lines[first].words):
         lines[first].kind = Kind.ANNEX  # to a treaty, and published on its own
@@ -104,7 +112,7 @@ def _official_journal(page: Element, lines: list[Line]) -> Document:
 
 
 def _plain_page(page: Element, lines: list[Line]) -> Document:
-    _check_language(_meta(page, "DC.language"))
+    check_language(_meta(page, "DC.language"))
     named = _CELEX.search(_meta(page, "DC.title") or page.findtext(".//title") or "")
     title = _meta(page, "DC.description") or lines[0].words
     act = named[0] if named else celex_from_title(title)
@@ -161,8 +169,3 @@ def _meta(page: Element, name: str) -> str:
 def _journal_date(source: str) -> date | None:
     found = re.search(r"\d\d/\d\d/\d{4}", source)
     return parse_date(found[0], "%d/%m/%Y") if found else None
-
-
-def _check_language(code: str) -> None:
-    if code and code.upper() != "EN":
-        raise UnreadableDocument(f"the text is not in English, but in {code[:10]}")

@@ -3,7 +3,7 @@
 import re
 
 from regwatch.law.document import Amendment
-from regwatch.law.readers.blocks import IMAGE, row_of, tidy, unique
+from regwatch.law.readers.blocks import IMAGE, LONGEST_JOIN, row_of, tidy, unique
 from regwatch.law.readers.eu_lines import TABLE_NOTE, Kind, Line, LineWriter
 from regwatch.law.readers.eu_names import full_celex
 from regwatch.law.readers.markup import Element
@@ -19,7 +19,6 @@ _KINDS = {
     **dict.fromkeys(("note", "footnote"), Kind.FOOTNOTE),
     "title-annex-1": Kind.ANNEX,
 }
-_LONGEST_NOTE = 20_000
 _HEADING_CLASSES = ("ti-", "sti-", "title-", "stitle-")
 
 # Private characters stand for a note's number, in the text and before the note, until a line ends.
@@ -93,7 +92,7 @@ class HtmlLines(LineWriter):
     def _span(self, span: Element) -> None:
         if span.get("class") == "no-parag" and not self._flat:
             self._end_line()
-            self._number += self._flatten(span) + " "
+            self._add_number(self._flatten(span))
             return
         if "word-spacing" in span.get("style", ""):
             self._after_number(span)
@@ -159,7 +158,7 @@ class HtmlLines(LineWriter):
             self._kind = Kind.FOOTNOTE if style in ("note", "separator-short") else Kind.TEXT
         elif "grid-list-column-1" in element.get("class", ""):
             self._end_number()
-            self._number = self._flatten(element) + " "
+            self._add_number(self._flatten(element))
         elif tag == "p" and (kind := _kind_of(element, style)):
             self._heading(element, kind, style)
         elif style == "final":
@@ -204,7 +203,7 @@ class HtmlLines(LineWriter):
                     # A list item: its number, perhaps a term, and then its text.
                     *before, last = row
                     self._end_number()
-                    self._number += " ".join(map(self._flatten, before)) + " "
+                    self._add_number(" ".join(map(self._flatten, before)))
                     self._read_block(last)
                     self._end_number()
 
@@ -219,7 +218,7 @@ class HtmlLines(LineWriter):
             super()._add(kind, words, certain)
             return
         words = tidy(self._number + _NOTES.sub("", words))
-        if noted or not self._notes or len(self._notes[-1][1].words) > _LONGEST_NOTE:
+        if noted or not self._notes or len(self._notes[-1][1].words) > LONGEST_JOIN:
             self._notes.append((self._note, Line(Kind.FOOTNOTE, words, unique(self._marks))))
         else:
             self._notes[-1][1].words += f" {words}"  # a later paragraph of the same note

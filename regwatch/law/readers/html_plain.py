@@ -57,6 +57,7 @@ def _parted(lines: list[Line]) -> Iterator[Line]:
             pieces[-1:] = found.string[: found.start(1)], found.string[found.end(1) :]
         if found := _TRAILING_ARTICLE.search(pieces[-1], max(0, len(pieces[-1]) - 20)):
             pieces[-1:] = found.string[: found.start()], found[1]
+            latest += 1
         if pieces == [line.words]:
             yield line
         else:

@@ -10,7 +10,8 @@ from regwatch.law.document import UnreadableDocument
 Element = etree._Element
 
 MAX_BYTES = 100_000_000
-MAX_ELEMENTS = 2_000_000
+MAX_ELEMENTS = 1_000_000
+MAX_SENTENCES = 2_000_000
 MAX_DEPTH = 100
 
 
@@ -25,16 +26,31 @@ def check_elements(data: bytes) -> None:
         raise UnreadableDocument(f"the file has more than the limit of {MAX_ELEMENTS:,} elements")
 
 
+def _check_tree(root: Element, size: int) -> None:
+    if root.xpath(f"boolean({'/*' * (MAX_DEPTH + 1)})"):
+        raise UnreadableDocument(f"the markup is nested deeper than the limit of {MAX_DEPTH}")
+    if size > 4 * MAX_SENTENCES:
+        text = etree.tostring(root, method="text", encoding="utf-8")
+        if text.count(b".") + text.count(b"?") > MAX_SENTENCES:
+            raise UnreadableDocument(f"the text has over the limit of {MAX_SENTENCES:,} full stops")
+
+
+def check_language(code: str) -> None:
+    if code and code.upper() != "EN":
+        raise UnreadableDocument(f"the text is not in English, but in {code[:10]}")
+
+
 def parse_xml(data: bytes) -> Element:
     check_elements(data)
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, collect_ids=False)
     try:
-        root = etree.fromstring(data.lstrip(), parser)
+        root = etree.fromstring(data.removeprefix(BOM_UTF8).lstrip(), parser)
     except etree.XMLSyntaxError as error:
         raise UnreadableDocument(f"the XML is cut off or damaged: {error.msg}") from error
     # An entity that is not expanded would drop its words in silence.
     if root.getroottree().docinfo.doctype and next(root.iter(etree.Entity), None) is not None:
         raise UnreadableDocument("the XML uses entities, which no publisher's file does")
+    _check_tree(root, len(data))
     return root
 
 
@@ -53,6 +69,7 @@ def parse_html(data: bytes) -> Element:
         raise UnreadableDocument(f"the page is damaged: {fatal[0].message.strip()}")
     if root is None:
         raise UnreadableDocument("the page is empty")
+    _check_tree(root, len(data))
     return root
 
 

@@ -18,7 +18,7 @@ ENDS_CLAUSE = (".", ":", ";", ",", " and", " or")
 _NAME = r"-?(?:\d{1,3}-?[a-z]{0,3}|[a-z]{1,2}|[ivxl]{1,6}[a-z]?|[A-Z]|[IVX]{1,5}[a-z]?|[a-z]\d)"
 _NUMBER = re.compile(
     rf"""(?P<quote>[‘“'"]\ ?)?(?:
-        \(\ ?(?P<bracketed>{_NAME})\ ?\)\.?(?:\ |$|(?=[‘“(A-Za-z]))
+        \(\ ?(?P<bracketed>{_NAME})\ ?\)\.?(?:\ |$|(?=[‘“A-Za-z]))
       | (?P<dotted>(?:\d{{1,3}}[a-z]?|[A-Z]|[IVX]{{1,4}})(?:\.\d{{1,3}}[a-z]?){{1,7}})
             (?:\.(?:\ |$)|\ (?=[A-Z‘“(])|$)
       | (?P<stopped>{_NAME})\ ?\.(?:\ |$|(?=[A-Z][a-z]|‘))
@@ -105,6 +105,8 @@ Levels = list[tuple[_Entry, _Number, Block]]
 def _repeats_paragraph(entry: _Entry, levels: Levels) -> bool:
     """One converter prints a paragraph's number again before each of its subparagraphs."""
     if not levels or not entry.number or entry.text.quoted != levels[0][0].text.quoted:
+        return False
+    if Role.HEADING in (entry.text.role, levels[0][0].text.role):
         return False
     return entry.number.style == "stopped 1" and entry.number.printed == levels[0][1].printed
 

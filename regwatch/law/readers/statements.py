@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from regwatch.law.document import Role, Statement
-from regwatch.law.readers.blocks import Block, Text
+from regwatch.law.readers.blocks import LONGEST_JOIN, Block, Text
 from regwatch.law.readers.sentences import split_sentences
 
 Content = list[Block | Text]
@@ -23,7 +23,7 @@ _JOINT = re.compile(rf"(?: ?[;,.])?(?: ?(?<![\w/])({'|'.join(_CONJUNCTIONS)})[,;
 _INTRODUCES = (":", "—", "–", "-")
 _OPENING_QUOTES = ("‘", "“", "'", '"')
 _SERIAL = re.compile(r"(\(?(\d{1,3})[a-z]?[.)]?) \| (?!\d{1,3}(?: \||$))")
-_TERM = r"[‘“'\"] ?([^‘“”\"]{1,120}?) ?[’”'\"](?!\w)"
+_TERM = r"(?>[‘“'\"] ?([^‘“”\"]{1,120}?) ?[’”'\"](?!\w))"
 _TERMS = re.compile(_TERM)
 _DEFINITION = re.compile(
     rf"(?<!\w)(?P<terms>{_TERM}(?:,? (?:and |or )?\(?{_TERM}\)?){{0,8}})"
@@ -164,7 +164,7 @@ def _pieces(content: Content) -> Content:
         words = piece.words
         before = _last_text(pieces[-1]) if pieces else None
         if before and piece.role is before.role is Role.SENTENCE and piece.quoted == before.quoted:
-            if words.rstrip(",;:") in _CONJUNCTIONS:
+            if words.rstrip(",;:") in _CONJUNCTIONS and len(before.words) < LONGEST_JOIN:
                 before.words += f" {words}"
                 continue
             if pieces[-1] is before:
@@ -190,6 +190,8 @@ def _pieces(content: Content) -> Content:
 
 def _number_rows(content: Content) -> Content:
     """Takes a first column that counts the rows for their numbers, as an insertion shifts them."""
+    if len(content) < 2:
+        return content
     serials = {
         at: found
         for at, piece in enumerate(content)

@@ -1,0 +1,133 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from regwatch.law import UnreadableDocument, read, read_path
+from regwatch.law.readers import archive, formex_lines, markup
+from tests.readers.invented import (
+    article,
+    clml,
+    commentary,
+    formex,
+    level,
+    marked,
+    page,
+    section,
+    zipped,
+)
+from tests.readers.test_html import DIALECTS, FORMEX
+
+CLML = clml(
+    section(1, level(2, 1, 'Lamps <Addition CommentaryRef="c1">burn</Addition>.')),
+    commentary("Word added (1.1.2032)"),
+)
+SAMPLES = [FORMEX, CLML, zipped(a=FORMEX), *DIALECTS.values()]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf \r\n", "empty"),
+        (b"%PDF-1.7", "PDF"),
+        (b"Not found", "not XML"),
+        (b"<feed/>", "not legislation"),
+        (page("<script>window.awsWafCookieDomainList = []</script>"), "firewall"),
+        (page('<div id="op-header">Menu</div>'), "portal"),
+        (page("<p>Back soon.</p>"), "known EUR-Lex dialect"),
+        (formex(""), "no provisions"),
+        (FORMEX.replace(b">EN<", b">FR<"), "not in English"),
+        (DIALECTS["journal"].replace(b"Ships", b"Sh\xe9ps"), "UTF-8"),
+        (zipped(), "no Formex"),
+        (zipped(a="<DOC/>"), "list of files"),
+        (zipped(a=FORMEX, b=FORMEX), "more than one"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_not_an_act_is_refused_with_its_cause(data, cause):
+    with pytest.raises(UnreadableDocument, match=cause):
+        read(data)
+
+
+@pytest.mark.parametrize("data", SAMPLES, ids=range(len(SAMPLES)))
+def test_a_file_cut_off_anywhere_is_refused(data):
+    for end in range(0, len(data) - 2, 7):
+        with pytest.raises(UnreadableDocument):
+            read(data[:end])
+
+
+def test_entities_are_refused_and_never_loaded(tmp_path):
+    (tmp_path / "private").write_text("private words")
+    doctype = f'<!DOCTYPE CONS.ACT [<!ENTITY e SYSTEM "{(tmp_path / "private").as_uri()}">]>'
+    data = formex(article(1, "Lamps &e;.")).replace(b"<CONS.ACT>", f"{doctype}<CONS.ACT>".encode())
+    with pytest.raises(UnreadableDocument, match="entities"):
+        read(data)
+
+
+def test_a_missing_file_is_refused(tmp_path):
+    with pytest.raises(UnreadableDocument, match="cannot be opened"):
+        read_path(tmp_path / "absent.xml")
+
+
+@pytest.mark.parametrize("pack", [bytes, lambda data: zipped(a=data)])
+def test_the_size_limit_holds_for_a_file_and_for_what_a_zip_holds(monkeypatch, pack):
+    monkeypatch.setattr(markup, "MAX_BYTES", len(FORMEX) + 5000)
+    assert read(pack(FORMEX + b" " * 5000)).provisions
+    with pytest.raises(UnreadableDocument, match="larger than"):
+        read(pack(FORMEX + b" " * 5001))
+
+
+def nested(depth):
+    inner = depth - 5  # the elements from the root down to ALINEA
+    return formex(article(1, "Lamps " + "<P>" * inner + "burn." + "</P>" * inner))
+
+
+def overlapping(count):
+    words = "burn"
+    for name in range(count):
+        words = marked("INSERTED", words, name)
+    return formex(article(1, f"Lamps {words}."))
+
+
+def many_files(count):
+    return zipped(a=FORMEX, **{f"f{n}": "<DOC/>" for n in range(count - 1)})
+
+
+@pytest.mark.parametrize(
+    ("make", "limit", "cause"),
+    [
+        (nested, markup.MAX_DEPTH, "nested deeper"),
+        (overlapping, formex_lines.MAX_OPEN_MARKS, "open at once"),
+        (many_files, archive.MAX_FILES, "XML files"),
+    ],
+)
+def test_each_limit_holds_from_both_sides(make, limit, cause):
+    assert read(make(limit)).provisions
+    with pytest.raises(UnreadableDocument, match=cause):
+        read(make(limit + 1))
+
+
+@pytest.mark.parametrize(
+    ("limit", "unit"), [("MAX_ELEMENTS", "<IE/>"), ("MAX_SENTENCES", "It is. ")]
+)
+def test_too_many_elements_or_sentences_are_refused(monkeypatch, limit, unit):
+    monkeypatch.setattr(markup, limit, 100)
+    assert read(formex(article(1, "Lamps " + unit * 80))).provisions
+    with pytest.raises(UnreadableDocument, match="limit of 100"):
+        read(formex(article(1, "Lamps " + unit * 101)))
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(SAMPLES),
+    st.lists(st.tuples(*[st.integers(0, 2000)] * 2, st.integers(0, 60)), max_size=3),
+)
+def test_a_damaged_file_gives_a_document_or_a_refusal(data, edits):
+    for target, source, length in edits:
+        data = data[:target] + data[source : source + length] + data[target + length // 2 :]
+    with suppress(UnreadableDocument):
+        document = read(data)
+        assert len({p.id for p in document.provisions}) == len(document.provisions)
+        assert document.provisions or document.repealed
