@@ -1,4 +1,4 @@
-"""Reads every file in the corpus: how many are read, whether text is lost, whether formats agree."""
+"""Reads the whole corpus: what is refused, whether text is lost, whether the formats agree."""
 
 import os
 from collections import Counter

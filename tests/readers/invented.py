@@ -144,6 +144,7 @@ def commentary(prose):
     return f"""<Commentaries><Commentary id="c1" Type="F"><Para><Text>{prose} by
 <Citation URI="http://www.legislation.gov.uk/id/ukpga/2032/4">Harbours Act 2032</Citation>,
 
-<CitationSubRef URI="http://www.legislation.gov.uk/id/ukpga/2032/4/section/9" Operative="true">ss. 9(2)</CitationSubRef>;
+<CitationSubRef URI="http://www.legislation.gov.uk/id/ukpga/2032/4/section/9"
+ Operative="true">ss. 9(2)</CitationSubRef>;
 <Citation URI="http://www.legislation.gov.uk/id/uksi/2032/88">S.I. 2032/88</Citation>
 </Text></Para></Commentary></Commentaries>"""

@@ -41,11 +41,13 @@ ROWS = points(
 JOURNAL = f"""<p class="oj-normal">Whereas seas are dark,</p><p class="oj-normal">{ENACTS}</p>
 <p class="oj-ti-art">Article 1</p><p class="oj-sti-art">Duties</p>
 <p class="oj-normal">1.\xa0\xa0{LEAD_IN}</p>{ROWS}<p class="oj-normal">2. {LAST}</p>"""
-SIGNED = ('<div class="oj-final"><p class="oj-normal">Done at Tarn, 3 March 2031.</p>'
-    '<p>A. Clerk</p></div>')
+SIGNED = (
+    '<div class="oj-final"><p class="oj-normal">Done at Tarn, 3 March 2031.</p>'
+    "<p>A. Clerk</p></div>"
+)
 GRID = points(
-    ('<div class="grid-container grid-list"><div class="list grid-list-column-1">'
-        '<span>{} </span></div>')
+    '<div class="grid-container grid-list"><div class="list grid-list-column-1">'
+    "<span>{} </span></div>"
     '<div class="grid-list-column-2"><p class="norm">{}</p></div></div>'
 )
 HEADED = heading(1) + '<p class="stitle-article-norm">Duties</p>'
@@ -139,9 +141,10 @@ def test_an_emptied_article_is_repealed():
 def test_a_footnotes_number_is_not_text():
     def noted(n):
         return act(
-            f'<p>Lamps (<a href="#E00{n}"><span class="superscript">{n}</span></a>) burn.</p>'
-            ('<hr class="separator-short"/>'
-                f'<p class="footnote">(<a href="#src.E00{n}">{n}</a>) OJ L 1.</p>')
+            f'<p>Lamps (<a href="#E00{n}"><span class="superscript">{n}</span></a>) burn.</p>'(
+                '<hr class="separator-short"/>'
+                f'<p class="footnote">(<a href="#src.E00{n}">{n}</a>) OJ L 1.</p>'
+            )
         )
 
     assert read(noted(19)) == read(noted(21)) == read(act("<p>Lamps burn.</p>"))
