@@ -12,6 +12,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "regwatch.web.reading.status.page_health",
             ],
         },
     }

@@ -1,3 +1,5 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from regwatch.web.search.views import search
+
+urlpatterns = [path("search/", search, name="search")]

@@ -1,0 +1,57 @@
+"""Narrowing and ordering a report's changes."""
+
+from django import forms
+from django.db.models import Q, QuerySet
+
+from classifier.prediction import DUTIES, LABELS
+from regwatch.analysis.reading import Group
+from regwatch.law.changes import Kind
+from regwatch.law.comparison.signals import NAMES
+from regwatch.reports.models import Change
+from regwatch.web.templatetags.regwatch import label_name
+
+ANY = ("", "Any")
+
+
+class ChangeFilter(forms.Form):
+    label = forms.ChoiceField(
+        required=False,
+        choices=[ANY, ("duty", "Duties"), *((label, label_name(label)) for label in LABELS)],
+    )
+    kind = forms.ChoiceField(
+        required=False, choices=[ANY, *((kind.value, kind.title()) for kind in Kind)]
+    )
+    signal = forms.ChoiceField(
+        required=False,
+        choices=[ANY, *((name, name.replace("time-", "time ").capitalize()) for name in NAMES)],
+    )
+    shift = forms.ChoiceField(
+        required=False, choices=[ANY, *((str(n), f"{n}+ points") for n in (10, 25, 50, 75))]
+    )
+    order = forms.ChoiceField(
+        required=False,
+        choices=[("", "As in the act"), ("weight", "Duties first"), ("shift", "Largest shift")],
+    )
+    provision = forms.CharField(required=False, widget=forms.HiddenInput)
+    view = forms.ChoiceField(required=False, choices=[("side", "")], widget=forms.HiddenInput)
+
+    def apply(self, changes: QuerySet[Change]) -> QuerySet[Change]:
+        """A value that makes no sense narrows nothing, so that a mangled link hides nothing."""
+        self.is_valid()
+        chosen = self.cleaned_data
+        if label := chosen.get("label"):
+            labels = DUTIES if label == "duty" else [label]
+            wanted = Q(old_label__in=labels) | Q(new_label__in=labels)
+            if label == "duty":
+                wanted |= Q(group__lte=Group.REMOVED_DUTY)
+            changes = changes.filter(wanted)
+        if kind := chosen.get("kind"):
+            changes = changes.filter(kind=kind)
+        if signal := chosen.get("signal"):
+            changes = changes.filter(signal_names__contains=f" {signal} ")
+        if shift := chosen.get("shift"):
+            changes = changes.filter(shift__gte=int(shift) / 100)
+        if key := chosen.get("provision"):
+            changes = changes.filter(Q(provision__key=key) | Q(provision__old_key=key))
+        first = {"weight": ["group"], "shift": ["-shift"]}.get(chosen.get("order", ""), [])
+        return changes.order_by(*first, "position")

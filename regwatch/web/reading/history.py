@@ -1,0 +1,100 @@
+"""One provision across an act's versions."""
+
+from collections import defaultdict
+from statistics import fmean
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from classifier import LABELS
+from regwatch.acts.models import Act, Part, Placement, Provision, Version
+from regwatch.labels.models import Prediction
+from regwatch.labels.registry import active_model
+from regwatch.reports.models import Change, ChangedProvision, Report
+from regwatch.web.reading.cards import PER_PAGE, sections
+from regwatch.web.reading.charts import chart
+from regwatch.web.reading.versions import with_text
+
+
+def history(request: HttpRequest, pk: int, key: str) -> HttpResponse:
+    act = get_object_or_404(Act, pk=pk)
+    versions = with_text(list(act.versions.all()))
+    reports = list(act.reports.current().select_related("act", "old_version", "new_version"))
+    placed = Placement.objects.filter(version__act=act, provision__act=act)
+    holding = set(placed.filter(provision__key=key).values_list("version", flat=True))
+    if not holding:
+        raise Http404
+    keys = _keys(
+        versions, reports, key, max(at for at, v in enumerate(versions) if v.pk in holding)
+    )
+    found = placed.filter(provision__key__in=set(keys.values())).select_related("provision")
+    by_version = {
+        p.version_id: p.provision for p in found if p.provision.key == keys.get(p.version_id)
+    }
+    states = {version: by_version[version.pk] for version in versions if version.pk in by_version}
+    page = Paginator(_changes(versions, reports, keys), PER_PAGE).get_page(request.GET.get("page"))
+    shown = sections(request, list(page), reports)
+    means = _mean_probabilities(set(states.values()))
+    over_time = {v: means[state.pk] for v, state in states.items() if state.pk in means}
+    context = {
+        "act": act,
+        "provision": list(states.values())[-1],
+        "first": next(iter(states)),
+        "last": list(states)[-1],
+        "gone": versions[-1] not in states or states[versions[-1]].repealed,
+        "page": page,
+        "sections": shown,
+        "by_version": True,
+        "chart": chart(over_time, LABELS, "{:.0%}".format, top=1),
+    }
+    return render(request, "reading/history.html", context)
+
+
+def _keys(versions: list[Version], reports: list[Report], key: str, last: int) -> dict[int, str]:
+    """What the provision is called in each version, followed both ways from the one at `last`."""
+    moved = ChangedProvision.objects.filter(report__in=reports).exclude(old_key="")
+    moves = list(moved.values_list("report__new_version", "old_key", "key"))
+    became = {(version, old): new for version, old, new in moves}
+    was = {(version, new): old for version, old, new in moves}
+    keys, name = {}, key
+    for version in versions[last::-1]:
+        keys[version.pk] = name
+        if (version.pk, name) in became and (version.pk, name) not in was:
+            break  # it is new here, under a number that another provision gave up
+        name = was.get((version.pk, name), name)
+    name = key
+    for version in versions[last + 1 :]:
+        keys[version.pk] = name = became.get((version.pk, name), name)
+    return keys
+
+
+def _changes(versions: list[Version], reports: list[Report], keys: dict[int, str]) -> list[int]:
+    """Ids of the provision's changes, those of the newest version first."""
+    rank = {version.pk: at for at, version in enumerate(versions)}
+    version_of = {report.pk: report.new_version_id or 0 for report in reports}
+    rows = Change.objects.filter(
+        provision__report__in=reports, provision__key__in=set(keys.values())
+    ).values_list("report", "provision__key", "position", "pk")
+    own = [
+        (-rank[version_of[report]], -report, position, pk)
+        for report, key, position, pk in rows
+        if keys.get(version_of[report]) == key
+    ]
+    return [entry[-1] for entry in sorted(own)]
+
+
+def _mean_probabilities(states: set[Provision]) -> dict[int, dict[str, float]]:
+    """Over the statements of each state of the provision, all by the active model."""
+    parts = Part.objects.filter(provision__in=states, counts=True).order_by()
+    predictions = Prediction.objects.filter(
+        model=active_model(), fingerprint__in=parts.values("statement__fingerprint")
+    )
+    probabilities = dict(predictions.values_list("fingerprint", "probabilities"))
+    held = defaultdict(list)
+    for state, key in parts.values_list("provision", "statement__fingerprint"):
+        held[state].append(probabilities[key])
+    return {
+        state: {label: fmean([each[label] for each in shares]) for label in LABELS}
+        for state, shares in held.items()
+    }

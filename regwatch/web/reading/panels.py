@@ -1,0 +1,96 @@
+"""What opens under a change: its context, the words behind its label, and whom it affects."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from regwatch.acts.models import Part
+from regwatch.acts.store import document_of
+from regwatch.jobs.requests import request_explanation
+from regwatch.law.document import Statement
+from regwatch.reports.models import Change, Report
+from regwatch.reports.values import change_values
+
+AROUND = 10  # statements shown on each side of a change
+STRONG, WEAK = 0.5, 0.15  # of the weight of the word that mattered most
+
+
+def context(request: HttpRequest, pk: int) -> HttpResponse:
+    row = _row(pk)
+    (value,) = change_values([row], affected=False)
+    own = next(side.statement for side in (value.new, value.old) if side)
+    parts = _provision_text(row)
+    # A split or merged sentence is stored joined, so its text is no one part's.
+    likeness = [
+        (part.citation == own.citation) + 2 * bool(part.words and part.words in own.words)
+        for part in parts
+    ]
+    at = likeness.index(max(likeness)) if parts else 0
+    start = max(at - AROUND, 0)
+    values = {
+        "row": row,
+        "version": row.report.new_version if row.new_id else row.report.old_version,
+        "parts": parts[start : at + AROUND + 1],
+        "at": at - start,
+        "before": start,
+        "after": max(len(parts) - at - AROUND - 1, 0),
+    }
+    return _panel(request, "reading/_context.html", values)
+
+
+def words(request: HttpRequest, pk: int) -> HttpResponse:
+    row = _row(pk)
+    (value,) = change_values([row], affected=False)
+    assert row.report.model
+    sides = [
+        (name, side, request_explanation(statement, row.report.model).words)
+        for name, side, statement in (("Before", value.old, row.old), ("After", value.new, row.new))
+        if side and statement
+    ]
+    values = {
+        "row": row,
+        "waiting": any(weighed is None for _, _, weighed in sides),
+        "sides": [(name, side, _graded(weighed or [])) for name, side, weighed in sides],
+    }
+    return _panel(request, "reading/_words.html", values)
+
+
+def affected(request: HttpRequest, pk: int) -> HttpResponse:
+    row = _row(pk)
+    (value,) = change_values([row])
+    return _panel(request, "reading/_affected.html", {"row": row, "sides": value.affected})
+
+
+def _row(pk: int) -> Change:
+    return get_object_or_404(Change.objects.select_related("report", "provision"), pk=pk)
+
+
+def _panel(request: HttpRequest, template: str, values: dict[str, Any]) -> HttpResponse:
+    """Alone for htmx; as a page for someone who opens the link by itself."""
+    page = template if request.headers.get("HX-Request") else "reading/panel.html"
+    return render(request, page, {**values, "panel": template})
+
+
+def _provision_text(row: Change) -> Sequence[Statement]:
+    """The provision as it now stands, or as it stood if the statement has gone."""
+    report, provision = row.report, row.provision
+    key = provision.key if row.new_id else provision.old_key or provision.key
+    if report.kind in (Report.Kind.UPLOAD, Report.Kind.REISSUE):
+        # Only a version's present text is stored in parts.
+        document = document_of(report.new_snapshot if row.new_id else report.old_snapshot)
+        return next((p.parts for p in document.provisions if p.id == key), ())
+    version = report.new_version_id if row.new_id else report.old_version_id
+    parts = Part.objects.filter(provision__placements__version=version, provision__key=key)
+    return [part.value for part in parts.select_related("statement")]
+
+
+def _graded(weighed: list[tuple[str, float]]) -> list[tuple[str, str]]:
+    return [(word, _grade(weight)) for word, weight in weighed]
+
+
+def _grade(weight: float) -> str:
+    if weight >= WEAK:
+        return "strong" if weight >= STRONG else "weak"
+    return "against" if weight <= -STRONG else ""

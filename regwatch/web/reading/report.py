@@ -1,0 +1,95 @@
+"""A report, and one change of it."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from classifier import LABELS
+from regwatch.accounts.roles import person
+from regwatch.analysis.reading import OUTCOMES, in_words
+from regwatch.reports.models import Change, Report
+from regwatch.reports.values import amendment_values
+from regwatch.web.models import Seen
+from regwatch.web.reading import outline
+from regwatch.web.reading.cards import PER_PAGE, sections
+from regwatch.web.reading.filters import ChangeFilter
+from regwatch.web.review import embed
+
+
+def report(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(_reports(), pk=pk)
+    if found.state in (Report.State.WAITING, Report.State.FAILED):
+        return render(request, "reading/waiting.html", {"report": found})
+    if found.event_id:
+        Seen.objects.get_or_create(user=person(request), event_id=found.event_id)
+    form = ChangeFilter(request.GET, label_suffix="")
+    changes = embed.narrow(form.apply(found.changes.all()), request)
+    listed = list(changes.values_list("pk", "provision", "group"))
+    whole = request.GET.get("page") == "all"
+    per_page = max(len(listed), 1) if whole else PER_PAGE
+    page = Paginator(listed, per_page).get_page(request.GET.get("page"))
+    shown = sections(request, [pk for pk, _, _ in page], [found])
+    stops = outline.stops(found, listed, per_page)
+    query = request.GET.copy()
+    query.pop("page", None)
+    context = {
+        "report": found,
+        "form": form,
+        "page": page,
+        "sections": shown,
+        "rows": [card.row for section in shown for card in section.cards],
+        "stops": stops,
+        "map": outline.act_map(found, stops),
+        "other_page": f"?{query.urlencode()}{'&' if query else ''}page=",
+        **_overview(found),
+    }
+    return render(request, "reading/report.html", context)
+
+
+def ready(request: HttpRequest, pk: int) -> HttpResponse:
+    """What the waiting page asks, until there is something else to show."""
+    waiting = Report.objects.filter(pk=pk, state=Report.State.WAITING).exists()
+    return HttpResponse(status=204, headers={} if waiting else {"HX-Refresh": "true"})
+
+
+def change(request: HttpRequest, pk: int) -> HttpResponse:
+    row = get_object_or_404(Change, pk=pk)
+    found = _reports().get(pk=row.report_id)
+    shown = sections(request, [pk], [found])
+    neighbours = found.changes.filter(position__in=[row.position - 1, row.position + 1])
+    by_position = dict(neighbours.values_list("position", "pk"))
+    context = {
+        "report": found,
+        "row": row,
+        "rows": [shown[0].cards[0].row],
+        "sections": shown,
+        "alone": True,
+        "page_number": row.position // PER_PAGE + 1,
+        "earlier": by_position.get(row.position - 1),
+        "later": by_position.get(row.position + 1),
+    }
+    return render(request, "reading/change.html", context)
+
+
+def _reports() -> QuerySet[Report]:
+    return Report.objects.select_related(
+        "act", "old_version", "new_version", "model", "first_model"
+    )
+
+
+def _overview(found: Report) -> dict[str, Any]:
+    marks = found.provisions.values_list("amendments", flat=True)
+    instruments = {mark.instrument for rows in marks for mark in amendment_values(rows)}
+    series = Report.objects.current().filter(act=found.act_id, kind=Report.Kind.VERSION)
+    return {
+        "headline": in_words(found.summary),
+        "counts": [
+            (label, [found.summary[label][outcome] for outcome in OUTCOMES]) for label in LABELS
+        ],
+        "instruments": sorted(filter(None, instruments)),
+        "earlier": series.filter(new_version=found.old_version_id).only("pk").first(),
+        "later": series.filter(old_version=found.new_version_id).only("pk").first(),
+    }
