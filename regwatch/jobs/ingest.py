@@ -15,6 +15,8 @@ def ingest(version: Version, data: bytes, document: Document, url: str = "") -> 
     """
     snapshot = new_snapshot(data, document, url)
     with commit():
+        # First, because the report job also locks its own row before a version's.
+        report.enqueue(version.act_id, priority=URGENT if version.news else NORMAL)
         version.refresh_from_db(from_queryset=Version.objects.select_for_update())
         earlier = version.snapshots.filter(format=document.format)
         # A publisher may go back to an earlier text; a file imported again says nothing new.
@@ -29,7 +31,6 @@ def ingest(version: Version, data: bytes, document: Document, url: str = "") -> 
         version.published = version.published or document.published
         version.save()
         Act.objects.filter(pk=version.act_id, title="").update(title=document.title)
-        report.enqueue(version.act_id, priority=URGENT if version.news else NORMAL)
     return is_new
 
 
@@ -39,6 +40,8 @@ def version_for(document: Document) -> Version:
         raise UnreadableDocument("it is a fragment, not a whole version of an act")
     if document.corrigendum:
         raise UnreadableDocument("it is a corrigendum, not a version of an act")
+    if document.language != "en":
+        raise UnreadableDocument("it is not the English text")
     if not (document.act and document.version):
         raise UnreadableDocument("it does not say which act and version it is")
     act, _ = Act.objects.get_or_create(

@@ -1,5 +1,6 @@
 """Comparing two snapshots and storing what changed."""
 
+from dataclasses import replace
 from functools import partial
 
 from regwatch.acts.models import Snapshot
@@ -39,6 +40,9 @@ class Findings:
         self._report = report
         self._model = active_model()
         old, new = document_of(report.old_snapshot), document_of(report.new_snapshot)
+        if report.act_id:
+            # An original names itself by the number in its title, not always its CELEX number.
+            old = replace(old, act=new.act)
         self._value = analyse(old, new, partial(predict, self._model), self._model.name)
         self._statements = store_statements(
             side.statement.text
