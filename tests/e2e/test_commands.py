@@ -1,0 +1,53 @@
+import json
+import stat
+
+import pytest
+from click.testing import CliRunner
+
+from classifier import LABELS
+from regwatch.cli import regwatch as commands
+from tests.processes import Installation
+from tests.standins.invented import invented
+
+
+def test_import_stores_the_good_files_and_names_the_bad_one_in_one_line(tmp_path):
+    files = {f"{name}.xml": data for name, data in invented("ukpga/2099/1", 3).items()}
+    for name, data in (files | {"cut.xml": files["enacted.xml"][:-40]}).items():
+        (tmp_path / name).write_bytes(data)
+    regwatch = Installation(tmp_path)
+
+    refused = regwatch.run("import", "cut.xml", *files, status=1)
+    (line,) = refused.stderr.splitlines()
+    assert line.startswith("regwatch: cut.xml: ")
+    assert regwatch.run("import", *files).stdout.count("already stored") == 3
+    status = regwatch.status()
+    assert [status[key] for key in ("acts", "versions", "reports", "healthy")] == [1, 3, 2, True]
+
+    home = tmp_path / "home"
+    assert stat.S_IMODE(home.stat().st_mode) == 0o700
+    assert stat.S_IMODE((home / "secret-key").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ({"DATABASE_URL": "postgres://127.0.0.1:9/none"}, "port 9"),
+        ({"DATABASE_URL": "mysql://127.0.0.1:9/none"}, "DATABASE_URL"),
+        ({"REGWATCH_URL": "example.com"}, "REGWATCH_URL"),
+    ],
+)
+def test_a_bad_setting_is_one_plain_line(tmp_path, setting, cause):
+    (line,) = Installation(tmp_path, **setting).run("status", status=1).stderr.splitlines()
+    assert cause in line
+
+
+@pytest.mark.parametrize(
+    ("start", "end"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r"), ("", "\n\n")]
+)
+def test_classify_answers_each_statement_however_the_file_was_saved(start, end):
+    typed = start + end.join(["A firm must keep records.", "A firm must not mislead clients.", ""])
+    done = CliRunner().invoke(commands, ["classify", "--json"], input=typed.encode())
+    answers = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [answer["label"] for answer in answers] == ["obligation", "prohibition"]
+    assert answers[0]["text"] == "A firm must keep records."
+    assert tuple(answers[0]["probabilities"]) == LABELS
