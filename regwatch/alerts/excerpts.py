@@ -3,11 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from classifier.prediction import DUTIES
 from regwatch.analysis import wording
 from regwatch.analysis.reading import Group, frames_list
 from regwatch.analysis.report import ReportedChange
 from regwatch.home import site_url
-from regwatch.law.changes import Edit, Span
+from regwatch.law.changes import Edit, Kind, Signal, Span
 from regwatch.reports.models import Change
 
 Found = tuple[Change, ReportedChange]
@@ -15,6 +16,8 @@ Found = tuple[Change, ReportedChange]
 CONTEXT_WORDS = 14  # kept on each side of a marked run
 MARKED_WORDS = 90  # of one inserted or deleted run
 REDLINE_WORDS = 180
+FRAME_WORDS = 25  # kept at each end of a long lead-in or closing
+CITATION_WORDS = 20  # the room that a change takes besides its text
 FROM_ONE_PROVISION = 3  # before other provisions have had their turn
 
 
@@ -37,6 +40,7 @@ class Excerpt:
     lead_in: str
     runs: list[Run]
     closing: str
+    wholly_new: bool  # marking every word would only make it hard to read
     url: str
 
 
@@ -51,8 +55,8 @@ def substance(found: list[Found]) -> list[Found]:
     return kept or found
 
 
-def choose(found: list[Found], most: int) -> tuple[list[Found], list[Found]]:
-    """Those to show and the rest, in the order of their groups.
+def choose(found: list[Found], words: int) -> tuple[list[Found], list[Found]]:
+    """Those that fit in about so many words, and the rest, each in the order of their groups.
 
     A hundred new duties must not crowd out the one shorter deadline, so each group that
     matters gets a place before any gets a second.
@@ -60,16 +64,20 @@ def choose(found: list[Found], most: int) -> tuple[list[Found], list[Found]]:
     seen: Counter[tuple[int, int]] = Counter()
     opened = set()
     ranks = {}
-    for row, value in sorted(found, key=lambda pair: not _telling(pair[1])):
+    for row, value in sorted(found, key=lambda pair: _doubts(*pair)):
         first = row.group not in opened and row.group < Group.OTHER
         turn = seen[row.group, row.provision_id] // FROM_ONE_PROVISION
-        ranks[row.pk] = (not first, row.group, not _telling(value), turn, row.position)
+        ranks[row.pk] = (not first, row.group, _doubts(row, value), turn, row.position)
         opened.add(row.group)
         seen[row.group, row.provision_id] += 1
     ranked = sorted(found, key=lambda pair: ranks[pair[0].pk])
+    count = 0
+    while count < len(ranked) and words > 0:
+        words -= _length(ranked[count][1])
+        count += 1
     shown, rest = (
         sorted(part, key=lambda pair: (pair[0].group, pair[0].position))
-        for part in (ranked[:most], ranked[most:])
+        for part in (ranked[:count], ranked[count:])
     )
     return shown, rest
 
@@ -81,16 +89,20 @@ def excerpts(shown: list[Found], *, in_force: bool) -> list[Excerpt]:
         # The next item of the same list needs no second copy of its lead-in.
         repeated = frame == (row.group, statement.lead_in, statement.closing)
         frame = (row.group, statement.lead_in, statement.closing)
+        signals = [signal for signal in value.signals if signal.name != "commencement"]
         result.append(
             Excerpt(
                 group=Group(row.group).title,
                 citation=wording.place(value),
                 effect=wording.effect(value),
                 not_in_force=bool(value.new) and (statement.prospective or not in_force),
-                notes=[shorten(wording.signal_in_words(s), 20) for s in value.signals[:3]],
-                lead_in="…" if repeated and statement.lead_in else _ends(statement.lead_in, 25),
+                notes=[_note(signal) for signal in signals[:3]],
+                lead_in="…"
+                if repeated and statement.lead_in
+                else _ends(statement.lead_in, FRAME_WORDS),
                 runs=runs(value.redline),
-                closing="" if repeated else _ends(statement.closing, 25),
+                closing="" if repeated else _ends(statement.closing, FRAME_WORDS),
+                wholly_new=value.old is None and not (statement.lead_in or statement.closing),
                 url=site_url(row.get_absolute_url()),
             )
         )
@@ -130,6 +142,24 @@ def _ends(text: str, each: int) -> str:
     return " ".join(words if len(words) <= 2 * each + 5 else [*words[:each], "…", *words[-each:]])
 
 
-def _telling(change: ReportedChange) -> bool:
-    """A new cross-reference alone is the least of changes."""
-    return not change.signals or any(s.name != "cross-reference" for s in change.signals)
+def _doubts(row: Change, change: ReportedChange) -> int:
+    """How many reasons there are to show another change of its group first."""
+    unmarked = change.kind is Kind.MODIFIED and all(s.edit is Edit.KEEP for s in change.redline)
+    return (
+        (Group(row.group).is_duty and row.label not in DUTIES)
+        + ({signal.name for signal in change.signals} == {"cross-reference"})
+        + 2 * unmarked
+    )
+
+
+def _length(change: ReportedChange) -> int:
+    statement = wording.statement_of(change)
+    frame = _ends(f"{statement.lead_in} {statement.closing}", FRAME_WORDS)
+    words = " ".join([frame, *(run.words for run in runs(change.redline))])
+    return CITATION_WORDS + len(words.split())
+
+
+def _note(signal: Signal) -> str:
+    if signal.name == "lead-in":
+        return "the words that lead into it changed"
+    return shorten(wording.signal_in_words(signal), 20)

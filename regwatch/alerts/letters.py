@@ -24,8 +24,9 @@ from regwatch.law.identifiers import credit
 from regwatch.reports.models import Change
 
 # These keep the largest email under the 102 kB at which Gmail cuts one off.
-MOST_CHANGES = 12
-MOST_SECTIONS = 12
+WORDS_OF_CHANGES = 750
+LEAST_WORDS = 120  # for each of many sections
+MOST_SECTIONS = 10
 MOST_LISTED = 30
 SUBJECT_LENGTH = 160
 
@@ -37,7 +38,7 @@ def write(
 ) -> Email:
     """An unsaved email. `checked` are the acts whose checks a digest accounts for."""
     ordered = _in_order(deliveries)
-    each = max(2, MOST_CHANGES // max(1, len(ordered)))
+    each = max(LEAST_WORDS, WORDS_OF_CHANGES // max(1, len(ordered)))
     sections = [section(delivery, each) for delivery in ordered[:MOST_SECTIONS]]
     rest = ordered[MOST_SECTIONS:]
     sender = parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
@@ -79,26 +80,25 @@ def unsubscribe_url(email: Email) -> str:
 
 
 def _in_order(deliveries: Sequence[Delivery]) -> list[Delivery]:
-    """The weightiest first, and among equals the oldest law first."""
-    reports = Change.objects.filter(report__in={d.report_id for d in deliveries})
-    best = dict(reports.order_by().values_list("report").annotate(Min("group")))
+    """The act with the weightiest news first. Within it, changed duties and then newest first."""
+    changes = Change.objects.filter(report__in={d.report_id for d in deliveries})
+    best = dict(changes.order_by().values_list("report").annotate(Min("group")))
     # A version that has come to apply since it was found is shown once, as applying.
     applying = {d.report_id for d in deliveries if d.event.kind == Event.Kind.COMMENCEMENT}
+    weights = {
+        d: 0 if d.event.kind == Event.Kind.REPEAL else best.get(d.report_id, Group.OTHER)
+        for d in deliveries
+        if not (d.event.kind == Event.Kind.VERSION and d.report and d.report_id in applying)
+    }
+    by_act = {d.event.act_id: weights[d] for d in sorted(weights, key=weights.__getitem__)[::-1]}
 
-    def rank(delivery: Delivery) -> tuple[int, int, str, int]:
-        event = delivery.event
-        urgent = event.kind in (Event.Kind.REPEAL, Event.Kind.FAILING, Event.Kind.RECOVERED)
-        weight = 0 if urgent else best.get(delivery.report_id, Group.OTHER)
-        return weight, event.act_id or 0, str(event.applies_from or ""), event.pk
+    def rank(delivery: Delivery) -> tuple[int, ...]:
+        event, weight = delivery.event, weights[delivery]
+        dated = event.applies_from or event.noticed.date()
+        tier = (event.kind != Event.Kind.REPEAL, weight > Group.REMOVED_DUTY, not delivery.report)
+        return by_act[event.act_id], event.act_id or 0, *tier, -dated.toordinal(), event.pk
 
-    return sorted(
-        (
-            d
-            for d in deliveries
-            if not (d.event.kind == Event.Kind.VERSION and d.report and d.report_id in applying)
-        ),
-        key=rank,
-    )
+    return sorted(weights, key=rank)
 
 
 def _subject(

@@ -14,7 +14,6 @@ from regwatch.analysis.reading import Group, in_words, summarise
 from regwatch.analysis.report import ReportedChange
 from regwatch.home import site_url
 from regwatch.law.identifiers import official_url
-from regwatch.law.titles import short_title
 from regwatch.reports.models import Report
 from regwatch.reports.values import change_values
 
@@ -32,7 +31,7 @@ EXPLANATIONS = {
     ),
     Event.Kind.REISSUE: "The publisher changed the text of a version that it had already issued.",
     Event.Kind.COMMENCEMENT: "This version was published ahead of its date, which has now come.",
-    Event.Kind.FAILING: "Until they recover, a change may go unnoticed.",
+    Event.Kind.FAILING: "You will be told when they recover.",
     Event.Kind.RECOVERED: "Anything that was published in the meantime is being caught up.",
 }
 
@@ -54,8 +53,8 @@ class Section:
     not_in_force: bool = False
 
 
-def section(delivery: Delivery, most: int) -> Section:
-    """With at most so many changes in full."""
+def section(delivery: Delivery, words: int) -> Section:
+    """With as many changes in full as fit in so many words."""
     event, act = delivery.event, delivery.event.act
     result = Section(
         event=event,
@@ -68,7 +67,7 @@ def section(delivery: Delivery, most: int) -> Section:
         not_in_force=bool(event.applies_from and event.applies_from > timezone.now().date()),
     )
     if delivery.report:
-        _describe_report(result, delivery, delivery.report, most)
+        _describe_report(result, delivery, delivery.report, words)
     elif event.kind in (Event.Kind.FAILING, Event.Kind.RECOVERED):
         _describe_health(result, event)
     elif event.kind == Event.Kind.NEW_ACT:
@@ -85,8 +84,7 @@ def section(delivery: Delivery, most: int) -> Section:
 
 
 def name_of(act: Act) -> str:
-    name = short_title(act.title) or act.identifier
-    return f"{name} (fictional)" if act.fictional else name
+    return f"{act.short_title} (fictional)" if act.fictional else act.short_title
 
 
 def day(when: date | None) -> str:
@@ -100,11 +98,11 @@ def counted(changes: list[ReportedChange]) -> str:
     return "Text moved, renumbered or retitled"
 
 
-def _describe_report(result: Section, delivery: Delivery, report: Report, most: int) -> None:
+def _describe_report(result: Section, delivery: Delivery, report: Report, words: int) -> None:
     keys = set(delivery.changes)
     rows = [row for row in report.changes.filter(minor=False) if row.key in keys]
     found = list(zip(rows, change_values(rows, affected=False), strict=True))
-    shown, rest = choose(substance(found), most)
+    shown, rest = choose(substance(found), words)
     result.changes = [value for _, value in found]
     result.summary = counted(result.changes) if found else ""
     result.excerpts = excerpts(shown, in_force=not result.not_in_force)
@@ -140,7 +138,7 @@ def _describe_health(result: Section, event: Event) -> None:
     acts = Act.objects.filter(pk__in=event.details.get("acts", [])[:MOST_NAMED])
     names = [name_of(act) for act in acts]
     result.name = result.name or event.details.get("source", "")
-    result.summary = event.title
+    result.summary = event.title.removesuffix(".")
     result.facts = _known(
         ("Problem", shorten(event.details.get("problem", ""), 60)),
         ("Acts", _some(names, len(event.details.get("acts", [])))),

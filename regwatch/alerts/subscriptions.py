@@ -118,8 +118,10 @@ def _followers(event: Event) -> QuerySet[User]:
 
 def _minding_health(event: Event, people: QuerySet[User]) -> Iterable[User]:
     acts = set(filter(None, [event.act_id, *event.details.get("acts", ())]))
+    followers = set(_followers(event))
     for user in people.exclude(alert_preferences__health=False):
-        if user.is_admin or acts.intersection(subscribed_acts(user).values_list("pk", flat=True)):
+        theirs = subscribed_acts(user).values_list("pk", flat=True)
+        if user.is_admin or user in followers or acts.intersection(theirs):
             yield user
 
 
