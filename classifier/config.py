@@ -76,22 +76,18 @@ COMBINED = Chain(
     (Layer("bilstm", 64),),
     pooling="attention",
     hidden=128,
-    dropout=0.25,
+    dropout=0.15,
     word_dropout=0.03,
 )
 
-# The fusion model as shipped: pre-trained vectors, and a second BiLSTM for the last CNN.
+# The fusion model as it works best here: pre-trained vectors, no last CNN, and layers that keep
+# the size of the vectors, so that each adds to its input.
 TUNED_FUSION = Chain(
     "fusion",
     (("general", "legal"),),
-    (
-        Layer("cnn", 96, 0.1),
-        Layer("attention", 32),
-        Layer("bilstm", 96, 0.15),
-        Layer("bilstm", 64),
-    ),
+    (Layer("cnn", 200, 0.3), Layer("attention", 32), Layer("bilstm", 100)),
     pooling="attention",
-    dropout=0.2,
+    dropout=0.15,
     word_dropout=0.03,
 )
 

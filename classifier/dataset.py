@@ -56,22 +56,22 @@ class Dataset:
     @classmethod
     def read(cls, folder: Path) -> Self:
         try:
-            records = [Record(**json.loads(line)) for line in _lines(folder / LABELLED)]
-            return cls(records, _lines(folder / UNLABELLED))
+            records = [Record(**json.loads(line)) for line in read_lines(folder / LABELLED)]
+            return cls(records, read_lines(folder / UNLABELLED))
         except (OSError, ValueError, TypeError) as error:
             raise ValueError(f"{folder} holds no readable data set: {error}") from error
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        _replace(folder / UNLABELLED, (" ".join(text.split()) for text in self.unlabelled))
-        _replace(folder / LABELLED, (json.dumps(asdict(record)) for record in self.records))
+        write_lines(folder / UNLABELLED, (" ".join(text.split()) for text in self.unlabelled))
+        write_lines(folder / LABELLED, (json.dumps(asdict(record)) for record in self.records))
 
 
-def _lines(path: Path) -> list[str]:
+def read_lines(path: Path) -> list[str]:
     return path.read_text(encoding="utf-8").splitlines()
 
 
-def _replace(path: Path, lines: Iterable[str]) -> None:
+def write_lines(path: Path, lines: Iterable[str]) -> None:
     draft = path.with_suffix(".part")
     draft.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     draft.replace(path)

@@ -34,10 +34,11 @@ def distil(
     consultations: int = 0,
     expert_share: float = 0.6,
 ) -> list[Example]:
-    """The texts with soft targets. A slow expert sees only those that the ensemble doubts most."""
+    """The texts with soft targets, most doubtful first. A slow expert reads only the first few."""
     shares = ensemble.probabilities(texts)
+    order = shares.max(1).argsort(kind="stable")
     if expert and consultations:
-        doubtful = shares.max(1).argsort(kind="stable")[:consultations]
+        doubtful = order[:consultations]
         opinion = expert.probabilities([texts[row] for row in doubtful])
         shares[doubtful] += expert_share * (opinion - shares[doubtful])
-    return [Example(text, tuple(row)) for text, row in zip(texts, shares.tolist(), strict=True)]
+    return [Example(texts[row], tuple(shares[row].tolist())) for row in order]

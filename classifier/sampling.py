@@ -43,7 +43,7 @@ def negations(examples: Sequence[Example]) -> list[Example]:
 
 
 def lengthened(examples: Sequence[Example], count: int, random: Random) -> list[Example]:
-    """Statements behind a run of other statements' conditions, which leave the main clause alone."""
+    """Statements behind a run of others' conditions, which leave the main clause as it was."""
     matches = (_CONDITION.match(example.text) for example in examples)
     conditions = [match[1] for match in matches if match and not _MODAL.search(match[1])]
     if not conditions:

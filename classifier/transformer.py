@@ -21,7 +21,7 @@ def pretrained(name: str, **config: int) -> tuple[PreTrainedModel, Tokenizer]:
     try:
         encoder = AutoModel.from_pretrained(name, use_safetensors=True, **config)
         return encoder.float(), AutoTokenizer.from_pretrained(name).backend_tokenizer
-    except OSError as error:
+    except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise ValueError(f"The encoder {name} could not be loaded: {cause}") from error
 

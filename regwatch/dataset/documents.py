@@ -1,6 +1,6 @@
 """Where the labelled acts' text comes from: a folder, or the publishers."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from regwatch.dataset.catalogue import Entry
@@ -29,13 +29,13 @@ def from_folder(folder: Path, warn: Warn) -> Iterator[Document]:
 
 
 def from_publishers(
-    entries: Iterable[Entry], clients: Mapping[Source, Client], warn: Warn
+    entries: Iterable[Entry], client_for: Callable[[Source], Client], warn: Warn
 ) -> Iterator[Document]:
     """Each version that has a label."""
     failures = 0
     for act, version in sorted({(entry.act, entry.version) for entry in entries}):
         try:
-            yield _fetch(clients[source_of(act)], act, version)
+            yield _fetch(client_for(source_of(act)), act, version)
             failures = 0
         except SourceError as error:
             warn(f"{act} {version}: {error}")
