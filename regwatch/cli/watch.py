@@ -39,7 +39,9 @@ def command(identifiers: tuple[str, ...], stop: bool) -> None:
             click.echo(f"{asked.identifier}: watching it already, under the publisher's own name")
         elif now.listed:
             count = now.versions.count()
-            click.echo(f"{now.identifier}: watching {now} ({count} version{pluralize(count)})")
+            click.echo(
+                f"{now.identifier}: watching {now.short_title} ({count} version{pluralize(count)})"
+            )
         else:
             click.echo(f"{now.identifier}: watching, but not listed yet. {now.problem}".strip())
     click.echo("`regwatch serve` or `regwatch poll` fetches the texts.")

@@ -17,8 +17,8 @@ from regwatch.sources.uk.metadata import ORIGINALS
 REREAD_EVERY = timedelta(days=7)
 
 
-def record_listing(act: Act, listing: Listing, started: datetime) -> bool:
-    """Updates `act`, for the caller to save. False if it was another act's alias, and is gone."""
+def record_listing(act: Act, listing: Listing, *, sweeping: bool) -> bool:
+    """Updates `act`, for the caller to save. False if it is only another act's alias."""
     if listing.act != act.identifier:
         if own := Act.objects.filter(identifier=listing.act).first():
             _merge(act, own)
@@ -26,7 +26,7 @@ def record_listing(act: Act, listing: Listing, started: datetime) -> bool:
         act.identifier = listing.act
     now = timezone.now()
     act.title = listing.title or act.title
-    sweeping, settles = act.sweep_due <= started, timedelta(seconds=listing.settles_in)
+    settles = timedelta(seconds=listing.settles_in)
     new, touched = _record_versions(act, listing, now)
     _ask_for_texts(act, new, touched, sweeping=sweeping, settles=settles)
     record_notices(act, listing.notices, now)
@@ -103,4 +103,7 @@ def _merge(alias: Act, own: Act) -> None:
     if not own.watched:
         Act.objects.filter(pk=own.pk).update(watched=True, check_due=timezone.now())
     alias.subscriptions.exclude(user__in=own.subscriptions.values("user")).update(act=own)
-    alias.delete()
+    if alias.versions.exists():  # its reports, and what people decided on them, must stay
+        Act.objects.filter(pk=alias.pk).update(watched=False)
+    else:
+        alias.delete()

@@ -1,9 +1,9 @@
 """Checking the watched acts that are due, one job for each publisher."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Min
+from django.db.models import Min, Q
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
@@ -20,7 +20,7 @@ from regwatch.sources.errors import SourceError
 
 # Listings in one run, so that a thousand new acts or a sweep cannot keep the others waiting.
 MAX_LISTINGS = {Source.EURLEX: 500, Source.UK: 20}
-_AT_LEAST_EVERY = timedelta(minutes=5)
+_AT_LEAST_EVERY = timedelta(minutes=5)  # it looks for due acts this often, and mostly finds none
 
 
 @task("poll-eu", priority=URGENT, every=_AT_LEAST_EVERY)
@@ -37,42 +37,42 @@ POLLS = {Source.EURLEX: poll_eu, Source.UK: poll_uk}
 
 
 def _poll(source: Source) -> None:
-    started = timezone.now()
-    acts = {act.identifier: act for act in _due(source, started)}
-    asked = [Watched(act.identifier, act.marker, act.sweep_due <= started) for act in acts.values()]
+    watched = Act.objects.filter(watched=True, source=source)
+    # Failing acts go last, and in any order, as a client may give up on the rest.
+    acts = {act.identifier: act for act in watched.order_by("check_failures", "?")}
+    asked = _due(list(acts.values()), MAX_LISTINGS[source])
+    swept = {each.act for each in asked if each.relist}
     failed = 0
     for identifier, answer in client_for(source).check(asked):
-        _record(acts[identifier], answer, started)
+        _record(acts[identifier], answer, sweeping=identifier in swept)
         failed += isinstance(answer, SourceError)
-    if acts:
-        checked = f"{len(acts)} act{pluralize(len(acts))} on {source.label}"
+    if asked:
+        checked = f"{len(asked)} act{pluralize(len(asked))} on {source.label}"
         record(Topic.POLL, f"Checked {checked}; {failed or 'none'} failed.")
         tell.enqueue()
-    watched = Act.objects.filter(watched=True, source=source)
-    next_due = watched.aggregate(first=Min("check_due"))["first"]
+    due = watched.aggregate(a=Min("check_due"), b=Min("sweep_due", filter=Q(check_failures=0)))
+    next_due = min(filter(None, due.values()), default=None)
     if next_due and (wait := next_due - timezone.now()) < _AT_LEAST_EVERY:
         raise Later(max(wait, timedelta()))
 
 
-def _due(source: Source, now: datetime) -> list[Act]:
-    # Failing acts go last, and in any order, as a client may give up on the rest.
-    acts = list(Act.objects.filter(watched=True, source=source).order_by("check_failures", "?"))
-    due = [act for act in acts if act.check_due <= now]
-    if not due:
-        return []
-    listings = [act for act in due if act.sweep_due <= now]
-    listings.sort(key=lambda act: (act.check_failures, act.listed is None))
-    # Acts that are nearly due come along, so that they keep sharing requests.
-    soon = now + settings.POLL_INTERVAL / 2
-    quiet = [
-        act
-        for act in acts
-        if act.sweep_due > now and act.check_due <= (now if act.check_failures else soon)
+def _due(acts: list[Act], most_listings: int) -> list[Watched]:
+    now = timezone.now()
+    ready = [act for act in acts if not act.check_failures or act.check_due <= now]
+    to_list = [act for act in ready if act.sweep_due <= now]
+    to_list.sort(key=lambda act: (act.check_failures, act.listed is not None))
+    listed = set(to_list[:most_listings])
+    # Acts that are nearly due come along with any that is, so that they keep sharing requests.
+    any_due = any(act.listed and act.check_due <= now for act in ready)
+    horizon = now + settings.POLL_INTERVAL / 2 if any_due else now
+    return [
+        Watched(act.identifier, act.marker, relist=act in listed)
+        for act in ready
+        if act in listed or (act.listed and act.check_due <= horizon)
     ]
-    return sorted(quiet + listings[: MAX_LISTINGS[source]], key=lambda act: act.check_failures)
 
 
-def _record(asked: Act, answer: Checked | SourceError, started: datetime) -> None:
+def _record(asked: Act, answer: Checked | SourceError, *, sweeping: bool) -> None:
     now = timezone.now()
     # Someone who asked for a check while this one was under way is owed a newer answer.
     same = Act.objects.filter(pk=asked.pk, watched=True, check_due=asked.check_due)
@@ -85,7 +85,7 @@ def _record(asked: Act, answer: Checked | SourceError, started: datetime) -> Non
             act.check_problem = str(answer)
             act.check_due = now + back_off(act.check_failures, answer, settings.POLL_INTERVAL)
         else:
-            if answer.listing and not record_listing(act, answer.listing, started):
+            if answer.listing and not record_listing(act, answer.listing, sweeping=sweeping):
                 return
             act.check_failures, act.check_problem = 0, ""
             act.marker, act.checked = answer.marker, now

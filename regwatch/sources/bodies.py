@@ -1,4 +1,4 @@
-"""Checks on what a publisher sent, made before anything is stored."""
+"""Reading what a publisher sent."""
 
 from datetime import date
 from io import BytesIO
@@ -11,7 +11,7 @@ from regwatch.sources.errors import BadAnswer, PdfOnly, Unreadable
 from regwatch.sources.http import Answer
 
 
-def whole_act(answer: Answer, act: str) -> Fetched:
+def law_in(answer: Answer) -> Fetched:
     try:
         document = read(answer.body)
     except NoText as error:
@@ -20,10 +20,6 @@ def whole_act(answer: Answer, act: str) -> Fetched:
         # Only an archive proves by itself that it came whole, and is not an error page.
         kind = Unreadable if is_zipfile(BytesIO(answer.body)) else BadAnswer
         raise kind(f"The text that came could not be read: {error}") from error
-    if document.act and document.act != act:
-        raise BadAnswer(f"The text that came is of another act, {document.act}.")
-    if document.partial or document.corrigendum:
-        raise BadAnswer("The text that came is not the whole act.")
     return Fetched(answer.body, answer.url, document)
 
 

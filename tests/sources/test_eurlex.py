@@ -12,6 +12,7 @@ from regwatch.sources.errors import BadAnswer, NotFound, Transient
 from regwatch.sources.eurlex import listing, sparql
 from tests.sources.conftest import EU_ACT, checked, client_of, publish
 from tests.standins import EurLexStandIn, invented, virtuoso
+from tests.standins.invented import formex
 from tests.standins.server import Reply
 
 
@@ -167,3 +168,18 @@ def test_every_captured_location_is_cited(corpus):
     places = [place for location in locations for place in listing._place(location)]
     assert len(places) == len(locations) > 200
     assert all(re.fullmatch(r"|article-\d+[a-z]*|annex(-[ivx]+)?", p.provision) for p in places)
+
+
+def test_a_decision_whose_number_is_not_its_celex_number_is_accepted(eurlex):
+    text = formex("32099R0774", "32099R0774", ["A bank shall report."])
+    for act in ("32099D0010", "32099R0010"):
+        eurlex.publish(act, act, text.replace(b"Regulation", b"Decision"))
+    assert client_of(eurlex).fetch("32099D0010", "32099D0010", Format.FORMEX).document.provisions
+    with pytest.raises(BadAnswer, match="another act"):
+        client_of(eurlex).fetch("32099R0010", "32099R0010", Format.FORMEX)
+
+
+def test_an_article_of_a_treaty_is_a_whole_work(eurlex, corpus):
+    html = (corpus / "eu/acts/12016E114/12016E114.xhtml").read_bytes()
+    eurlex.publish("12016E114", "12016E114", html=html)
+    assert client_of(eurlex).fetch("12016E114", "12016E114", Format.HTML).document.provisions

@@ -173,6 +173,19 @@ def test_first_listings_do_not_keep_other_acts_waiting(publishers, uk, monkeypat
     assert not Act.objects.filter(listed=None).exists()
 
 
+def test_acts_that_await_their_sweep_are_still_checked(publishers, uk, monkeypatch):
+    acts = [f"ukpga/2099/{number}" for number in range(4)]
+    for act in acts:
+        load(uk, act, 0)
+    monkeypatch.setitem(poll.MAX_LISTINGS, Source.UK, 1)
+    check_now(Act.objects.all(), sweep=True)
+    uk.requests.clear()
+    run_next(Job.objects.filter(task=poll.poll_uk.name))
+    assert (uk.count("log"), uk.count("document")) == (4, 2)  # the listing is redirected once
+    drain(poll.poll_uk)
+    assert not Act.objects.filter(sweep_due__lte=timezone.now()).exists()
+
+
 def test_a_scheduled_poll_checks_only_what_is_due(publishers, eurlex):
     load(eurlex, EU_ACT, 0)
     eurlex.requests.clear()

@@ -164,3 +164,22 @@ def test_captured_feeds_are_read(uk, corpus):
     uk.misbehave(Reply(200, (corpus / "uk/feeds/ukpga__2026-04-16.feed").read_bytes()), "search")
     (found,) = client.search(Search(words="exports industry"), 20)
     assert (found.act, found.adopted) == ("ukpga/2026/14", date(2026, 3, 18))
+
+
+def test_an_act_of_a_regnal_year_is_checked_through_the_whole_log(uk):
+    act = "ukpga/Geo6/6-7/999"
+    publish(uk, act, 0)
+    client = client_of(uk)
+    marker = checked(client, act).marker
+    assert checked(client, act, marker).listing is None
+    (new,) = publish(uk, act, 1)
+    assert new in names(checked(client, act, marker))
+
+
+def test_an_entry_dated_far_ahead_hides_no_later_one(uk):
+    publish(uk, UK_ACT, 0)
+    uk.log(UK_ACT, "", at="3200-01-01T00:00:00Z")
+    client = client_of(uk)
+    marker = checked(client, UK_ACT).marker
+    (new,) = publish(uk, UK_ACT, 1)
+    assert new in names(checked(client, UK_ACT, marker))

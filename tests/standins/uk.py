@@ -60,10 +60,10 @@ class UkStandIn(StandIn):
         """An item that searches find."""
         self._items.insert(0, (act, title, made))
 
-    def log(self, act, fields):
+    def log(self, act, fields, at=None):
         entry = (
             f"<entry><dc:identifier>{SITE}/id/{act}</dc:identifier>"
-            f"<updated>{datetime.now(UTC).isoformat()}</updated>"
+            f"<updated>{at or datetime.now(UTC).isoformat()}</updated>"
             f"<pbl:Event>published</pbl:Event>{fields}</entry>"
         )
         self._log.insert(0, (act, entry))

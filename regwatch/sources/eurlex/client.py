@@ -1,10 +1,11 @@
 """The EUR-Lex client."""
 
+import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from regwatch.law.document import Format
-from regwatch.sources.bodies import day, whole_act
+from regwatch.law.document import Document, Format
+from regwatch.sources.bodies import day, law_in
 from regwatch.sources.contract import Checked, Fetched, Found, Listing, Search, Watched
 from regwatch.sources.errors import BadAnswer, NotFound, SourceError
 from regwatch.sources.eurlex import listing, queries
@@ -40,11 +41,10 @@ class EurLex:
             f"/resource/celex/{quote(version, safe='')}",
             {"Accept": _ACCEPT[format], "Accept-Language": "eng"},
         )
-        fetched = whole_act(answer, act)
+        fetched = law_in(answer)
         if fetched.document.format is not format:
             raise BadAnswer("The text that came is in another format than was asked for.")
-        if fetched.document.version not in ("", version):
-            raise BadAnswer(f"The text that came is another version, {fetched.document.version}.")
+        _verify(fetched.document, act, version)
         return fetched
 
     def search(self, search: Search, limit: int) -> list[Found]:
@@ -97,3 +97,17 @@ class EurLex:
 
     def _rows(self, query: tuple[str, str], by: str) -> dict[str, list[Row]]:
         return listing.grouped(select_all(self.http, *query), by)
+
+
+def _verify(document: Document, act: str, version: str) -> None:
+    # An original names itself only by the number in its title, and for any act but a regulation
+    # or directive that is often not its CELEX number. Then only its type can be checked.
+    exact = version != act or re.fullmatch(r"3\d{4}[RL]\d{4}", act)
+    known = slice(0, 10) if exact else slice(5, 6)
+    if document.act and document.act[known] != act[known]:
+        raise BadAnswer(f"The text that came is of another act, {document.act}.")
+    if document.version and document.version.partition("-")[2] != version.partition("-")[2]:
+        raise BadAnswer(f"The text that came is another version, {document.version}.")
+    # One article of a treaty is a work of its own.
+    if document.corrigendum or (document.partial and not act.startswith("1")):
+        raise BadAnswer("The text that came is not the whole act.")

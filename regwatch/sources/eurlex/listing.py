@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from hashlib import blake2b
 
@@ -60,10 +61,8 @@ def versions(act: str, original: list[Row], family: list[Row]) -> tuple[ListedVe
         for celex, rows in sorted(grouped(family, "key").items())
         if (found := own.fullmatch(celex)) and (dated := day(found[1]))
     ]
-    if later:
-        newest = later.pop()
-        stamp = digest([{"stamp": newest.stamp}, *corrigenda])
-        later.append(ListedVersion(newest.id, newest.applies_from, None, stamp, newest.promised))
+    if later and corrigenda:
+        later[-1] = replace(later[-1], stamp=later[-1].stamp + digest(corrigenda))
     return (first, *later)
 
 

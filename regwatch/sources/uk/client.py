@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from urllib.robotparser import RobotFileParser
 
 from regwatch.law.document import Format
-from regwatch.sources.bodies import day, whole_act
+from regwatch.sources.bodies import day, law_in
 from regwatch.sources.contract import (
     Checked,
     Fetched,
@@ -70,12 +70,12 @@ class Legislation:
 
     def fetch(self, act: str, version: str, format: Format) -> Fetched:
         try:
-            fetched = whole_act(self.http.request(f"/{act}/{version}/data.xml"), act)
+            fetched = self._whole_act(act, f"/{act}/{version}/data.xml")
         except NotFound:
             if version in ORIGINALS:
                 raise
             # An act that is wholly prospective is served only without a version.
-            fetched = whole_act(self.http.request(f"/{act}/data.xml"), act)
+            fetched = self._whole_act(act, f"/{act}/data.xml")
             if fetched.document.version != version:
                 raise
         # The service answers any date, with the version in force on it.
@@ -106,20 +106,30 @@ class Legislation:
             and not (search.since and each.adopted and each.adopted < search.since)
         ]
 
+    def _whole_act(self, act: str, path: str) -> Fetched:
+        fetched = law_in(self.http.request(path))
+        if fetched.document.act != act:
+            raise BadAnswer(f"The text that came is of another act, {fetched.document.act}.")
+        if fetched.document.partial or fetched.document.language == "cy":
+            raise BadAnswer("The text that came is not the whole act in English.")
+        return fetched
+
     def _whole_log(self, acts: Sequence[Watched]) -> tuple[list[log.Entry], datetime | None]:
         """The log's newest entries, and the time after which they are complete.
 
         It is read only while that costs less than asking after each act not yet covered.
         """
-        markers = [datetime.fromisoformat(watched.marker) for watched in acts if watched.marker]
-        if len(acts) <= FEW_ACTS:
+        # An act with no log of its own costs a whole document, which is worth many pages.
+        costs = {watched: 1 if _has_own_log(watched.act) else MAX_PAGES for watched in acts}
+        if sum(costs.values()) <= FEW_ACTS:
             return [], None
+        behind = [(datetime.fromisoformat(w.marker), costs[w]) for w in acts if w.marker]
         entries: list[log.Entry] = []
         try:
             for read, (page, last) in enumerate(log.pages(self.http), 1):
                 entries += page
                 reaches = log.BEGINNING if last else min(entry.at for entry in page)
-                if sum(marker < reaches for marker in markers) <= read - 1:
+                if sum(cost for marker, cost in behind if marker < reaches) < read:
                     break
         except SourceError:
             return [], None  # each act's own log is then asked, and reports its own failure
@@ -140,7 +150,10 @@ class Legislation:
                 own, complete = [], False
             entries += own
             relist = relist or not complete
-        marker = max([since or log.BEGINNING, *(entry.at for entry in entries)]).isoformat()
+        # One entry dated centuries ahead must not hide every later one.
+        believable = datetime.now(UTC) + timedelta(days=1)
+        times = (entry.at for entry in entries if entry.at < believable)
+        marker = max([since or log.BEGINNING, *times]).isoformat()
         about = [entry for entry in entries if entry.act == watched.act and entry.matters]
         news = [entry for entry in about if since and entry.at > since]
         if not news and not relist:
@@ -152,7 +165,7 @@ class Legislation:
 
     def _own_log(self, act: str, since: datetime | None) -> tuple[list[log.Entry], bool]:
         entries: list[log.Entry] = []
-        if act.count("/") > 2:  # the log's addresses have no place for a regnal year
+        if not _has_own_log(act):
             return entries, False
         # One editorial update republishes many versions, and the new one need not be on page 1.
         for page, last in islice(log.pages(self.http, act), MAX_PAGES):
@@ -177,6 +190,11 @@ class Legislation:
         if listing.act != act and not renamed:
             raise BadAnswer(f"The text that came is of another act, {listing.act}.")
         return listing
+
+
+def _has_own_log(act: str) -> bool:
+    """The log's addresses have no place for a regnal year."""
+    return act.count("/") == 2
 
 
 def _with_news(listing: Listing, news: list[log.Entry]) -> Listing:
