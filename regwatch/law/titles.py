@@ -21,3 +21,22 @@ def subject(title: str) -> str:
     """What the short title leaves out, as in "on lighthouses"; empty for a UK act."""
     found = _EU_TITLE.match(title)
     return _HOUSEKEEPING.split(found["subject"])[0].strip() if found else ""
+
+
+def cited_as(act: str) -> str:
+    """An act as lawyers cite it, where its identifier says enough.
+
+    >>> cited_as("32024R0791"), cited_as("32012R0648"), cited_as("uksi/2024/342")
+    ('Regulation 2024/791', 'Regulation 648/2012', 'SI 2024/342')
+    """
+    if found := re.fullmatch(r"3(\d{4})([RL])(\d{4})", act):
+        year, number = int(found[1]), int(found[3])
+        if found[2] == "L":
+            return f"Directive {year if year >= 1999 else year % 100}/{number}"
+        if year >= 2015:
+            return f"Regulation {year}/{number}"
+        return f"Regulation {number}/{year if year >= 1999 else year % 100}"
+    if found := re.fullmatch(r"(ukpga|uksi|ssi)/(\d{4})/(\d+)", act):
+        form = {"ukpga": "{} c. {}", "uksi": "SI {}/{}", "ssi": "SSI {}/{}"}[found[1]]
+        return form.format(found[2], found[3])
+    return act

@@ -1,5 +1,7 @@
 """The list of acts, and an act's timeline."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -12,11 +14,11 @@ from django.utils import timezone
 from classifier import LABELS
 from regwatch.accounts.roles import person
 from regwatch.acts.models import Act, Event, Version
-from regwatch.jobs.models import Job
 from regwatch.jobs.report import report as report_job
 from regwatch.reports.models import Report
 from regwatch.web.reading.charts import chart
-from regwatch.web.reading.versions import applying, with_text
+from regwatch.web.reading.versions import amending, applying, with_text
+from regwatch.web.reading.work import under_way
 from regwatch.web.review import embed
 from regwatch.web.search.acts import acts_named
 
@@ -29,7 +31,7 @@ class Entry(NamedTuple):
 
     day: date
     version: Version | None = None
-    reports: list[Report] | None = None
+    reports: Sequence[tuple[Report, list[str]]] = ()  # each with its amending acts
     event: Event | None = None
 
 
@@ -55,7 +57,7 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
     notices = list(found.events.filter(kind__in=NOTICES, version=None).order_by("-pk"))
     pending = [event for event in notices if event.kind == Event.Kind.PENDING and not event.closed]
     waiting = sum(version.state == Version.State.WAITING for version in versions)
-    unfinished = Job.objects.filter(task=report_job.name, subject=pk, failures=0).exists()
+    unfinished = under_way(report_job).filter(subject=pk).exists()
     context = {
         "act": found,
         "versions": versions,
@@ -77,12 +79,10 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _timeline(found: Act, versions: list[Version], notices: list[Event]) -> list[Entry]:
     """Newest first. A notice with no date of its own stands first, where it will be seen."""
-    reports: dict[int | None, list[Report]] = {version.pk: [] for version in versions}
-    by_id = {version.pk: version for version in versions}
-    for report in (
-        found.reports.current().filter(new_version__in=by_id).defer("title").order_by("pk")
-    ):
-        reports[report.new_version_id].append(report)
+    current = list(found.reports.current().defer("title").order_by("pk"))
+    instruments, reports = amending(current), defaultdict(list)
+    for report in current:
+        reports[report.new_version_id].append((report, instruments.get(report.pk, [])))
     entries = [Entry(v.applies_from or date.min, v, reports[v.pk]) for v in versions]
     entries += [Entry(e.applies_from or e.published or date.max, event=e) for e in notices]
     return sorted(entries, key=lambda entry: entry.day)[::-1]

@@ -21,6 +21,20 @@ from regwatch.web.review import embed
 
 PER_PAGE = 50
 DRAWN = 0.1  # a label less likely than this, before and after, gets no bars
+# Signals that alter what must be done, by whom or by when. The others are shown more quietly.
+WEIGHTY = [
+    "time-limit",
+    "amount",
+    "date",
+    "modal",
+    "negation",
+    "exception",
+    "addressee",
+    "conjunction",
+    "definition",
+    "extent",
+    "commencement",
+]
 
 
 class Bars(NamedTuple):
@@ -47,11 +61,14 @@ class Card:
         return self.sides if self.sides[0].label != self.sides[-1].label else self.sides[-1:]
 
     @property
-    def signals(self) -> list[str]:
+    def signals(self) -> list[tuple[bool, str]]:
         # A changed lead-in is redlined in place, and would fill a line here.
         return [
-            "lead-in changed" if signal.name == "lead-in" else wording.signal_in_words(signal)
-            for signal in self.value.signals
+            (
+                each.name in WEIGHTY,
+                "lead-in" if each.name == "lead-in" else wording.signal_in_words(each),
+            )
+            for each in sorted(self.value.signals, key=lambda each: each.name not in WEIGHTY)
         ]
 
     @property

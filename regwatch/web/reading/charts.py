@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from regwatch.acts.models import Version
 
-MOST_TICKS = 5
+MOST_TICKS = 6
 
 
 class Line(NamedTuple):

@@ -13,12 +13,14 @@ from django.views.decorators.http import require_POST
 from regwatch.accounts.models import User
 from regwatch.accounts.roles import person, reviewer_required
 from regwatch.acts.models import Act, Event, Version
+from regwatch.acts.models.acts import GRACE
 from regwatch.alerts.subscriptions import HEALTH, subscribe, subscribed_acts
 from regwatch.jobs.example import example_acts, load_example, remove_example
-from regwatch.jobs.models import Job
 from regwatch.jobs.report import report as report_job
+from regwatch.law.identifiers import Source
 from regwatch.reports.models import Report
 from regwatch.web.models import Seen
+from regwatch.web.reading.work import under_way
 
 NEWS_SHOWN, LATEST_SHOWN, COMING_SHOWN = 25, 8, 8
 HORIZONS = {"Within 30 days": 30, "In 31 to 60 days": 60, "In 61 to 90 days": 90, "Later": 10**6}
@@ -35,7 +37,11 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         return render(request, "reading/welcome.html")
     news = _news(person(request)).order_by("-pk")
     latest = Report.objects.current().filter(new_version__applies_from__isnull=False)
+    late = Act.objects.filter(watched=True, check_due__lt=timezone.now() - GRACE)
     context = {
+        "overdue": {
+            Source(each).label for each in late.values_list("source", flat=True).distinct()
+        },
         "news": list(news.select_related("act", "version", "report")[:NEWS_SHOWN]),
         "news_count": news.count(),
         "latest": latest.select_related("act", "old_version", "new_version").order_by(
@@ -43,7 +49,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         )[:LATEST_SHOWN],
         "horizons": _horizons(),
         "has_example": example_acts().exists(),
-        "working": Job.objects.filter(task=report_job.name, failures=0).count(),
+        "working": under_way(report_job).count(),
     }
     return render(request, "reading/dashboard.html", context)
 

@@ -13,6 +13,10 @@ from regwatch.web.templatetags.regwatch import label_name
 ANY = ("", "Any")
 
 
+def signal_name(name: str) -> str:
+    return name.replace("time-", "time ").capitalize()
+
+
 class ChangeFilter(forms.Form):
     label = forms.ChoiceField(
         required=False,
@@ -23,7 +27,7 @@ class ChangeFilter(forms.Form):
     )
     signal = forms.ChoiceField(
         required=False,
-        choices=[ANY, *((name, name.replace("time-", "time ").capitalize()) for name in NAMES)],
+        choices=[ANY, *((name, signal_name(name)) for name in NAMES)],
     )
     shift = forms.ChoiceField(
         required=False, choices=[ANY, *((str(n), f"{n}+ points") for n in (10, 25, 50, 75))]

@@ -37,6 +37,7 @@ def history(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     shown = sections(request, list(page), reports)
     means = _mean_probabilities(set(states.values()))
     over_time = {v: means[state.pk] for v, state in states.items() if state.pk in means}
+    drawn = [label for label in LABELS if any(each[label] >= 0.02 for each in means.values())]
     context = {
         "act": act,
         "provision": list(states.values())[-1],
@@ -46,7 +47,7 @@ def history(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         "page": page,
         "sections": shown,
         "by_version": True,
-        "chart": chart(over_time, LABELS, "{:.0%}".format, top=1),
+        "chart": chart(over_time, drawn, "{:.0%}".format, top=1),
     }
     return render(request, "reading/history.html", context)
 

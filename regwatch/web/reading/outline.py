@@ -11,7 +11,7 @@ from regwatch.analysis.reading import Group
 from regwatch.law.changes import Kind
 from regwatch.reports.models import Report
 
-NAMED_SHARE = 0.055  # of the map's width: a narrower division has no room for its name
+NAMED_SHARE = 0.04  # of the map's width: a narrower division has no room for its name
 
 
 @dataclass
@@ -77,7 +77,7 @@ def act_map(report: Report, changed: list[Stop]) -> Map | None:
             duties = height * stop.duties / stop.changes
             columns.append(Column(stop, x, width, f"{height:.0f}%", f"{duties:.0f}%"))
     divisions, start = [], 0
-    for name, run in groupby(places, lambda place: _top(place[1])):
+    for name, run in groupby(places, lambda place: place[1].partition(",")[0]):
         length = len(list(run))
         named = length / size >= NAMED_SHARE
         divisions.append(Division(name, _share(start, size), _share(length, size), named))
@@ -105,11 +105,6 @@ def _contents(version_id: int | None) -> list[tuple[str, str]]:
         return []
     placed = Placement.objects.filter(version=version_id)
     return list(placed.values_list("provision__key", "provision__division"))
-
-
-def _top(division: str) -> str:
-    """ "Part 2" of "Part 2, Chapter 1"."""
-    return " ".join(division.split()[:2]).strip(",:").title()
 
 
 def _share(part: float, whole: int) -> str:

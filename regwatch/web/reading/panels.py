@@ -8,10 +8,11 @@ from django.shortcuts import get_object_or_404, render
 
 from regwatch.acts.models import Part
 from regwatch.acts.store import document_of
-from regwatch.jobs.requests import request_explanation
+from regwatch.jobs.requests import explain, request_explanation
 from regwatch.law.document import Statement
 from regwatch.reports.models import Change, Report
 from regwatch.reports.values import change_values
+from regwatch.web.reading.work import stuck
 
 AROUND = 10  # statements shown on each side of a change
 STRONG, WEAK = 0.5, 0.15  # of the weight of the word that mattered most
@@ -45,14 +46,16 @@ def words(request: HttpRequest, pk: int) -> HttpResponse:
     (value,) = change_values([row], affected=False)
     assert row.report.model
     sides = [
-        (name, side, request_explanation(statement, row.report.model).words)
+        (name, side, request_explanation(statement, row.report.model))
         for name, side, statement in (("Before", value.old, row.old), ("After", value.new, row.new))
         if side and statement
     ]
+    waiting = [explanation.pk for _, _, explanation in sides if explanation.words is None]
     values = {
         "row": row,
-        "waiting": any(weighed is None for _, _, weighed in sides),
-        "sides": [(name, side, _graded(weighed or [])) for name, side, weighed in sides],
+        "stuck": stuck(explain, *waiting),
+        "waiting": waiting,
+        "sides": [(name, side, _graded(each.words or [])) for name, side, each in sides],
     }
     return _panel(request, "reading/_words.html", values)
 

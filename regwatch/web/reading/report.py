@@ -1,28 +1,33 @@
 """A report, and one change of it."""
 
+from collections import Counter
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django_htmx.http import HttpResponseClientRefresh
 
 from classifier import LABELS
 from regwatch.accounts.roles import person
 from regwatch.analysis.reading import OUTCOMES, in_words
+from regwatch.jobs.requests import compare_requested
 from regwatch.reports.models import Change, Report
-from regwatch.reports.values import amendment_values
 from regwatch.web.models import Seen
 from regwatch.web.reading import outline
-from regwatch.web.reading.cards import PER_PAGE, sections
-from regwatch.web.reading.filters import ChangeFilter
+from regwatch.web.reading.cards import PER_PAGE, WEIGHTY, sections
+from regwatch.web.reading.filters import ChangeFilter, signal_name
+from regwatch.web.reading.versions import amending
+from regwatch.web.reading.work import stuck
 from regwatch.web.review import embed
 
 
 def report(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(_reports(), pk=pk)
     if found.state in (Report.State.WAITING, Report.State.FAILED):
-        return render(request, "reading/waiting.html", {"report": found})
+        waiting = {"report": found, "stuck": stuck(compare_requested, pk)}
+        return render(request, "reading/waiting.html", waiting)
     if found.event_id:
         Seen.objects.get_or_create(user=person(request), event_id=found.event_id)
     form = ChangeFilter(request.GET, label_suffix="")
@@ -52,7 +57,9 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
 def ready(request: HttpRequest, pk: int) -> HttpResponse:
     """What the waiting page asks, until there is something else to show."""
     waiting = Report.objects.filter(pk=pk, state=Report.State.WAITING).exists()
-    return HttpResponse(status=204, headers={} if waiting else {"HX-Refresh": "true"})
+    if waiting and not stuck(compare_requested, pk):
+        return HttpResponse(status=204)
+    return HttpResponseClientRefresh()
 
 
 def change(request: HttpRequest, pk: int) -> HttpResponse:
@@ -81,15 +88,18 @@ def _reports() -> QuerySet[Report]:
 
 
 def _overview(found: Report) -> dict[str, Any]:
-    marks = found.provisions.values_list("amendments", flat=True)
-    instruments = {mark.instrument for rows in marks for mark in amendment_values(rows)}
+    signalled = (
+        found.changes.exclude(signal_names="").order_by().values_list("signal_names", flat=True)
+    )
+    signals = Counter(name for names in signalled for name in set(names.split()))
     series = Report.objects.current().filter(act=found.act_id, kind=Report.Kind.VERSION)
     return {
         "headline": in_words(found.summary),
         "counts": [
             (label, [found.summary[label][outcome] for outcome in OUTCOMES]) for label in LABELS
         ],
-        "instruments": sorted(filter(None, instruments)),
+        "instruments": amending([found]).get(found.pk, []),
+        "signals": [(name, signal_name(name), signals[name]) for name in WEIGHTY if signals[name]],
         "earlier": series.filter(new_version=found.old_version_id).only("pk").first(),
         "later": series.filter(old_version=found.new_version_id).only("pk").first(),
     }

@@ -13,7 +13,7 @@ from django.db.models import Count, OuterRef, Q, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from regwatch.acts.models import Act, Part, Version
+from regwatch.acts.models import Act, Event, Part, Version
 from regwatch.analysis.reading import side
 from regwatch.analysis.report import Side
 from regwatch.labels.predictions import corrected_labels, stored_predictions
@@ -73,6 +73,7 @@ def text(request: HttpRequest, pk: int) -> HttpResponse:
         "readable": readable,
         "version": version,
         "current": applying(versions),
+        "pending": act.events.filter(kind=Event.Kind.PENDING, closed=None).count(),
         "asked": day,
         "key": key,
     }
@@ -141,4 +142,7 @@ def _fill(passages: list[Passage]) -> None:
     for part in parts:
         value, key = part.value, part.statement.fingerprint
         labelled = side(value, predictions[key], corrections.get(key, "")) if part.counts else None
-        by_provision[part.provision_id].lines.append((value, labelled))
+        passage = by_provision[part.provision_id]
+        # A provision's heading is also its first part, and is shown beside its number.
+        if part.position or value.words != passage.provision.heading:
+            passage.lines.append((value, labelled))

@@ -39,16 +39,20 @@ def in_texts(wanted: Sequence[Phrase], act: Act | None) -> Found:
         parts = parts.filter(provision__act=act)
     columns = ("provision__act", "provision__key", "provision", "position", "place__role", "pk")
     rows = list(parts.order_by().values_list(*columns)[: MOST + 1])
-    states, headed = defaultdict(list), set()
+    states, headed = defaultdict(list), {}
     chosen: dict[tuple[int, str], int] = {}
-    for act_id, key, state, _, role, pk in sorted(rows, key=lambda row: row[:4]):
+    for act_id, key, state, position, role, pk in sorted(rows, key=lambda row: row[:4]):
         # A provision that a future version rewords is one result, not two.
         if chosen.setdefault((act_id, key), state) == state:
             states[state].append(pk)
-            if role == "heading":
-                headed.add(state)
+            if role == "heading" and position == 0:
+                headed[state] = pk
     order = sorted(states, key=lambda state: (state not in headed, -len(states[state]), state))
-    return Found([states[state] for state in order], len(rows) > MOST)
+    # A heading is shown anyway, so it is quoted only where nothing else matched.
+    quoted = [
+        [pk for pk in states[state] if pk != headed.get(state)] or states[state] for state in order
+    ]
+    return Found(quoted, len(rows) > MOST)
 
 
 def provision_hits(results: Sequence[list[int]]) -> list[ProvisionHit]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from django import template
 from django.core.paginator import Page
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import mark_safe
 
@@ -32,11 +32,9 @@ _TAGS = {Edit.KEEP: "{}", Edit.DELETE: "<del>{}</del>", Edit.INSERT: "<ins>{}</i
 
 @register.simple_tag(takes_context=True)
 def nav_link(context: template.RequestContext, name: str, text: str, *args: Any) -> str:
-    try:
-        url = reverse(name, args=args)
-    except NoReverseMatch:
-        return ""
-    if url == context.request.path:
+    """A link that is marked on its own page, and a section's link on the pages within it too."""
+    url, path = reverse(name, args=args), context.request.path
+    if url == path or (path.startswith(url) and url != "/" and not args):
         return format_html('<a href="{}" aria-current="page">{}</a>', url, text)
     return format_html('<a href="{}">{}</a>', url, text)
 
@@ -69,7 +67,7 @@ def side_badge(side: Side) -> str:
 def act_name(act: Act) -> str:
     """As in "Regulation (EU) 2016/679 (GDPR)"."""
     title, common = titles.short_title(act.title) or act.identifier, name_of(act.identifier)
-    return f"{title} ({common})" if common and common not in title else title
+    return f"{title} ({common})" if common and title != act.title else title
 
 
 @register.filter(expects_localtime=True)
@@ -100,7 +98,8 @@ def redline(spans: Iterable[Span], side: str = "") -> str:
 def instrument(act: str) -> str:
     """An amending act, linked to its official text."""
     url = identifiers.official_url(act)
-    return format_html('<a href="{}" rel="noreferrer">{}</a>', url, act) if url else act
+    link = '<a href="{url}" title="{act}" rel="noreferrer">{name}</a>' if url else "{name}"
+    return format_html(link, url=url, act=act, name=titles.cited_as(act))
 
 
 @register.filter
@@ -111,9 +110,12 @@ def amended_by(marks: Iterable[Amendment]) -> str:
         places.setdefault((mark.instrument, mark.commenced), {})[mark.location] = None
     return format_html_join(
         "; ",
-        "{} {}{}",
+        "{}{}",
         (
-            (instrument(act), ", ".join(filter(None, where)), f" from {day(when)}" if when else "")
+            (
+                instrument(act),
+                "".join(f", {x}" for x in (*where, when and f"from {day(when)}") if x),
+            )
             for (act, when), where in places.items()
         ),
     )

@@ -9,6 +9,22 @@ document.addEventListener("htmx:afterRequest", (event) => {
   if (event.detail.successful) failure.hidden = true;
 });
 
+// When the session has ended, the sign-in page must not be swapped into a part of this one.
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  if (new URL(event.detail.xhr.responseURL).pathname === document.body.dataset.login) {
+    event.preventDefault();
+    location.reload();
+  }
+});
+
+// A part that refreshes itself waits while someone is filling in a form within it.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const { elt, target } = event.detail;
+  if ("refresh" in elt.dataset && target.querySelector(":is(input, select):focus")) {
+    event.preventDefault();
+  }
+});
+
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
     if (!menu.contains(except)) menu.open = false;
@@ -29,3 +45,10 @@ document.addEventListener("keydown", (event) => {
     document.getElementById("site-search")?.focus();
   }
 });
+
+// A long list of provisions opens at the ones on this page.
+const here = document.querySelector(".rail .here");
+if (here) {
+  const rail = here.closest(".rail");
+  rail.scrollTop = here.offsetTop - rail.clientHeight / 4;
+}
