@@ -5,15 +5,15 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 
+from celery import signals
 from celery.beat import EmbeddedService
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.wsgi import get_wsgi_application
-from filelock import FileLock, Timeout
 from waitress import create_server
 
 from regwatch.celery import app
-from regwatch.home import open_home, remember_port, site_url
+from regwatch.home import open_home, remember_port, site_url, sole_use
 
 # Most jobs wait on a publisher or a mail server, and threads share one loaded model.
 WORKER_THREADS = 6
@@ -21,11 +21,7 @@ WORKER_THREADS = 6
 
 def serve(host: str, port: int) -> None:
     open_home()
-    try:
-        lock = FileLock(settings.HOME / "serve.lock").acquire(blocking=False)
-    except Timeout:
-        raise RuntimeError(f"it is already running on {settings.HOME}") from None
-    with lock:
+    with sole_use():
         threading.Thread(target=_listen(host, port), daemon=True).start()
         scheduler = EmbeddedService(app, thread=True)
         scheduler.start()
@@ -41,12 +37,19 @@ def web(host: str, port: int) -> None:
 
 def worker(queues: Sequence[str]) -> None:
     _open_shared()
+    signals.task_prerun.connect(_show_life)
     _work(queues)
 
 
 def beat() -> None:
     _open_shared()
+    signals.after_task_publish.connect(_show_life)
     app.Beat(quiet=True, loglevel="WARNING").run()
+
+
+def _show_life(**_: object) -> None:
+    """For a container's health check: messages are passing, which a live process does not prove."""
+    (settings.HOME / "alive").touch()
 
 
 def _open_shared() -> None:
