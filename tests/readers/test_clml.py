@@ -133,7 +133,7 @@ def test_text_for_another_act_is_quoted():
     assert ids(data) == ["section-1"]
     assert [(s.text, s.quoted, s.citation) for s in provision(data, "section-1").statements] == [
         ("After section 8 insert—", False, "section 1"),
-        ("A keeper must sleep.", True, "section 1"),
+        ("A keeper must sleep.", True, "section 1, quoted 9"),
     ]
 
 

@@ -44,6 +44,7 @@ def test_a_consolidation_names_its_act_and_version():
         ("Lamps<NOTE><P>OJ L 1, 1.1.2031, p. 1.</P></NOTE> burn.", "Lamps burn."),
         ("<P>Lamps burn.</P><P>Bells ring.</P>", "Lamps burn.\nBells ring."),
         ('Pay EUR <FT TYPE="NUMBER">10000</FT>.', "Pay EUR 10 000."),
+        ('Use 10<HT TYPE="SUP">3</HT> m<HT TYPE="SUP">2</HT>.', "Use 10^3 m2."),
         ('The <HT TYPE="UC">Keeper</HT> signs.', "The KEEPER signs."),
         ('So <FORMULA><EXPR>a</EXPR><OP.CMP TYPE="LE"/><EXPR>b</EXPR></FORMULA>.', "So a ≤ b."),
     ],

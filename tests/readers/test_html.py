@@ -141,10 +141,9 @@ def test_an_emptied_article_is_repealed():
 def test_a_footnotes_number_is_not_text():
     def noted(n):
         return act(
-            f'<p>Lamps (<a href="#E00{n}"><span class="superscript">{n}</span></a>) burn.</p>'(
-                '<hr class="separator-short"/>'
-                f'<p class="footnote">(<a href="#src.E00{n}">{n}</a>) OJ L 1.</p>'
-            )
+            f'<p>Lamps (<a href="#E00{n}"><span class="superscript">{n}</span></a>) burn.</p>'
+            '<hr class="separator-short"/>'
+            f'<p class="footnote">(<a href="#src.E00{n}">{n}</a>) OJ L 1.</p>'
         )
 
     assert read(noted(19)) == read(noted(21)) == read(act("<p>Lamps burn.</p>"))

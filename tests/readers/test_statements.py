@@ -73,6 +73,11 @@ def test_the_conjunction_belongs_to_the_list():
     assert new.text == "Use:\n(a) oil;\n(b) gas; or\n(c) wax."
 
 
+def test_a_mixed_list_keeps_each_conjunction():
+    found = lines("Use:", "(a) oil; and", "(b) gas; or", "(c) wax; or", "(d) tar.")
+    assert found.parts[0].conjunction == "and or or"
+
+
 def test_the_conjunction_after_a_sub_list_joins_the_list_above():
     found = lines("Use:", "(a) oil from:", "(i) seeds, and", "(ii) nuts; or", "(b) gas.")
     assert [p.conjunction for p in found.parts if p.role is Role.LEAD_IN] == ["or", "and"]

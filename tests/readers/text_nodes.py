@@ -140,6 +140,8 @@ def html_nodes(data):
         )
         if noted and not re.search(r"\sshall\s", _text(element)):
             return "a footnote, which is kept only if the articles or annexes call it"
+        if element.tag == "a" and element.xpath("preceding-sibling::*[1][starts-with(@id, 'ntr')]"):
+            return "where an act was published"
         if element.tag == "p" and _text(element).strip().startswith("Editorial note"):
             return "an editorial note"
         if element.tag == "p" and re.match(r"\s*(ELI:|ISSN|\(\s*\d+\s*\)\s*OJ)", _text(element)):

@@ -42,6 +42,12 @@ def unique(marks: Marks | list[Amendment]) -> Marks:
     return tuple(dict.fromkeys(marks)) if len(marks) > 1 else tuple(marks)
 
 
+def power_sign(pieces: list[str], raised: str | None) -> str:
+    """What must go before raised text, so that ten cubed does not read as 103."""
+    follows_digit = bool(pieces) and pieces[-1][-1:].isdigit()
+    return "^" if follows_digit and (raised or " ").lstrip("-–−")[:1].isdigit() else ""
+
+
 def row_of(cells: list[str]) -> str:
     """A table row as one line. Empty cells keep their place, as a value's column is its meaning."""
     return tidy(CELL_BREAK.join(cells)).rstrip("| ")

@@ -24,7 +24,7 @@ def read_clml(root: Element) -> Document:
     act = item_of(root.get("IdURI") or address)
     title = tidy(metadata.findtext("{*}title") or "")
     bodies = list(root.iterchildren("{*}Primary", "{*}Secondary", "{*}EURetained"))
-    if not bodies and root.find("{*}Contents") is not None:
+    if root.find("{*}Contents") is not None and root.find(".//{*}P1") is None:
         raise UnreadableDocument("this is a table of contents, without the text")
     if not bodies:
         raise NoText("legislation.gov.uk has this item only as a PDF")

@@ -4,7 +4,16 @@ import re
 from typing import NamedTuple
 
 from regwatch.law.document import Amendment, Role
-from regwatch.law.readers.blocks import IMAGE, LONGEST_JOIN, Block, Text, row_of, tidy, unique
+from regwatch.law.readers.blocks import (
+    IMAGE,
+    LONGEST_JOIN,
+    Block,
+    Text,
+    power_sign,
+    row_of,
+    tidy,
+    unique,
+)
 from regwatch.law.readers.clml_notes import Commentaries
 from regwatch.law.readers.markup import Element, local_name
 from regwatch.law.readers.statements import Content
@@ -139,6 +148,8 @@ class ClmlText:
             if name in _AMENDED:
                 self._amended(child, name, pieces)
             elif name in _INLINE:
+                if name == "Superior":
+                    pieces.append(power_sign(pieces, child.text))
                 self._inline(child, pieces)
             elif name == "CommentaryRef":
                 self._mark(child.get("Ref"))
@@ -196,7 +207,7 @@ class ClmlText:
                 label = self.number(child)
                 if label:
                     block.number = label if local_name(element) == "P1" else f"({label})"
-                block.label = "" if scope.quoted else label
+                block.label = label
             else:
                 self.add(child, scope, block.content)
         self._inherited = []
@@ -206,7 +217,7 @@ class ClmlText:
         style = element.get("Type", "arabic") if local_name(element) == "OrderedList" else ""
         for place, item in enumerate(element, start=1):
             label = item.get("NumberOverride", "").strip("(). ") or _implied(style, place)
-            block = Block(f"({label})" if label else "", "" if scope.quoted else label)
+            block = Block(f"({label})" if label else "", label)
             self.add_children(item, scope, block.content)
             into.append(block)
 

@@ -68,7 +68,7 @@ class _Gatherer:
         if not last and kind is Kind.TEXT and self._in_article() and is_heading(words):
             text.role = Role.HEADING
         if last and self._carries_on(last, text, len(draft.texts)):
-            glue = "" if last.words.endswith("(") or words.startswith(_TRAILING) else " "
+            glue = "" if last.words.endswith("(") or f"{words} ".startswith(_TRAILING) else " "
             last.words += glue + words
             last.marks = unique(last.marks + text.marks)
         else:
@@ -88,7 +88,7 @@ class _Gatherer:
             return False
         if last.words.endswith((" :", "=")):  # a defined term, with its definition under it
             return not starts_with_number(text.words)
-        return last.words.endswith("(") or text.words.startswith(_TRAILING)
+        return last.words.endswith("(") or f"{text.words} ".startswith(_TRAILING)
 
     def _open(self, kind: Kind, words: str) -> str:
         """Starts a provision if the line opens one, and gives back the rest of the line."""

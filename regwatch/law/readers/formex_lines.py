@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from regwatch.law.document import Amendment, UnreadableDocument
-from regwatch.law.readers.blocks import IMAGE, row_of, tidy, unique
+from regwatch.law.readers.blocks import IMAGE, power_sign, row_of, tidy, unique
 from regwatch.law.readers.eu import deleted_provision
 from regwatch.law.readers.eu_lines import TABLE_NOTE, Kind, Line, LineWriter
 from regwatch.law.readers.eu_names import full_celex
@@ -134,7 +134,7 @@ class FormexLines(LineWriter):
             self._pieces[start:] = [_displayed("".join(self._pieces[start:]), style)]
         else:
             before, after = _AROUND.get(tag) or _BRACKETS.get(style) or ("", "")
-            self._write(before)
+            self._write(power_sign(self._pieces, element.text) if style == "SUP" else before)
             self._children(element)
             self._write(after)
 

@@ -3,7 +3,7 @@
 import re
 
 from regwatch.law.document import Amendment
-from regwatch.law.readers.blocks import IMAGE, LONGEST_JOIN, row_of, tidy, unique
+from regwatch.law.readers.blocks import IMAGE, LONGEST_JOIN, power_sign, row_of, tidy, unique
 from regwatch.law.readers.eu_lines import TABLE_NOTE, Kind, Line, LineWriter
 from regwatch.law.readers.eu_names import full_celex
 from regwatch.law.readers.markup import Element
@@ -96,6 +96,8 @@ class HtmlLines(LineWriter):
             return
         if "word-spacing" in span.get("style", ""):
             self._after_number(span)
+        elif span.tag == "sup" or "super" in span.get("class", ""):
+            self._write(power_sign(self._pieces, span.text))
         self._children(span)
 
     def _after_number(self, gap: Element) -> None:

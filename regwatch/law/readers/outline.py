@@ -89,7 +89,7 @@ def nest(texts: list[Text]) -> list[Block | Text]:
             _leave_finished_lists(levels, text)
         parent = levels[-1][2] if levels else root
         if number:
-            block = Block(number.printed, "" if text.quoted else number.label)
+            block = Block(number.printed, number.label)
             parent.content.append(block)
             levels.append((entry, number, block))
             previous = ""

@@ -18,6 +18,9 @@ LONG_ROW = 1000
 # Every item repeats its lead-in and closing words, so their length multiplies.
 LONGEST_FRAME = 4000
 
+# The numbers in a quotation are another act's: "section 9(2), quoted 125A(1)".
+_QUOTED = "quoted "
+_NOT_OF_NUMBER = "‘“'\". "
 _CONJUNCTIONS = ("and", "or", "and/or", "nor", "but")
 _JOINT = re.compile(rf"(?: ?[;,.])?(?: ?(?<![\w/])({'|'.join(_CONJUNCTIONS)})[,;:]?)?$")
 _INTRODUCES = (":", "—", "–", "-")
@@ -82,6 +85,9 @@ class _Cutter:
     def _cut_block(self, block: Block, frame: _Frame) -> None:
         self.number = _join(self.number, block.number)
         if label := block.label or (not block.number and _definition_label(block)):
+            first = _first_text(block)
+            if first and first.quoted and not any(step.startswith(_QUOTED) for step in frame.path):
+                label = f"{_QUOTED}{block.number.strip(_NOT_OF_NUMBER)}"
             frame = _Frame((*frame.path, label), *frame[1:])
         self.cut(block.content, frame)
         self.number = ""
@@ -104,7 +110,9 @@ class _Cutter:
                 inner = inner._replace(joined=frame.joined)
             self._cut_block(item if isinstance(item, Block) else Block(content=[item]), inner)
         self.number = number
-        self._add(lead_in, Role.LEAD_IN, frame, None, " ".join(dict.fromkeys(conjunctions)))
+        # Where "and" and "or" are mixed, the place of each decides the meaning.
+        telling = conjunctions if len(set(conjunctions)) > 1 else conjunctions[:1]
+        self._add(lead_in, Role.LEAD_IN, frame, None, " ".join(telling))
         self.parts.insert(place, self.parts.pop())
 
     def _add(
