@@ -53,6 +53,8 @@ class Settings:
     undersample: bool = False  # cut the largest label down to the size of the second
     negate: float = 0.0  # the share of plain obligations to add again as prohibitions
     lengthen: float = 0.0  # the share of statements to add again behind long conditions
+    dropout: bool = True
+    temperature: float = 1.0  # divides the scores, to match targets that were softened by as much
     seed: int = 0
 
 

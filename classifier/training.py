@@ -89,7 +89,7 @@ def _reporting(progress: Report | None, name: str) -> Iterator[Report]:
 
 def loss(scores: Tensor, targets: Tensor, settings: Settings) -> Tensor:
     """For each statement. The focal loss plays down what the network already gets right."""
-    log_shares = scores.log_softmax(-1)
+    log_shares = (scores / settings.temperature).log_softmax(-1)
     if settings.loss == "focal":
         targets = targets * (1 - log_shares.exp()).clamp(min=1e-6) ** settings.gamma
     return -(targets * log_shares).sum(-1)
@@ -138,7 +138,7 @@ def _fit(
     optimiser = _Optimiser(network)
     best_f1, best_epoch, best_weights = -1.0, 0, None
     for epoch in range(1, settings.epochs + 1):
-        network.train()
+        network.train(settings.dropout)
         rows = resampled(examples, settings, random)
         batches = _batches([len(encode(e.text)) for e in rows], settings.batch_size, random)
         total = 0.0
