@@ -38,15 +38,14 @@ def command(labels: BinaryIO | None, skip_bad_rows: bool, **chosen: Any) -> None
         )
     open_home()
     from regwatch.jobs import retrain as job
-    from regwatch.jobs.rescore import rescore, switch_model
+    from regwatch.jobs.rescore import catch_up
     from regwatch.jobs.runner import drain
     from regwatch.training.models import Run
 
     for earlier in Run.objects.open():
         click.echo(f"Waiting for run {earlier.pk}.")
-    # After an upgrade, start from the new model even if no worker has run since.
-    switch_model.enqueue()
-    drain(switch_model, rescore, job.retrain)
+    drain(job.retrain)
+    catch_up()
     run = job.start(options, "from the command line", rows=file.rows if file else ())
     ended = threading.Event()
     follower = threading.Thread(target=_follow, args=[run.pk, ended], daemon=True)

@@ -20,7 +20,7 @@ from regwatch.reports.models import Change, Report
 from regwatch.reports.values import change_values
 from regwatch.training.models import Flip, Run
 
-SAMPLE = 60_000  # statements, beyond which flips are counted on a sample to keep a run short
+SAMPLE = 40_000  # statements, beyond which flips are counted on a sample to keep a run short
 
 
 class Stored:

@@ -7,12 +7,14 @@ from regwatch.jobs.ingest import ingest, version_for
 from regwatch.jobs.models import Job
 from regwatch.jobs.register import update_register
 from regwatch.jobs.report import report
+from regwatch.jobs.rescore import catch_up
 from regwatch.jobs.runner import drain
 from regwatch.law import UnreadableDocument, read, snapshot_of
 
 
 def import_files(files: Sequence[Path]) -> Iterator[tuple[Path, str | Exception]]:
     """What became of each file. One that is refused does not stop the others."""
+    catch_up()
     acts = set()
     for file in files:
         try:

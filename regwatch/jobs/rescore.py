@@ -10,6 +10,7 @@ from regwatch.accounts.models import User
 from regwatch.acts.models import Statement, Version
 from regwatch.batches import batches
 from regwatch.jobs.queue import BACKGROUND, URGENT, commit, task
+from regwatch.jobs.register import find_outdated, update_register
 from regwatch.jobs.runner import drain
 from regwatch.labels.models import Prediction, TrainedModel
 from regwatch.labels.predictions import predict
@@ -37,9 +38,15 @@ def roll_back(model: TrainedModel, by: User | None) -> Switch:
     return switch
 
 
+def catch_up() -> None:
+    """For commands, which need no worker: let an upgrade's model, or a chosen one, take over."""
+    switch_model.enqueue()
+    drain(switch_model, rescore, find_outdated, update_register)
+
+
 def finish(switch: Switch) -> str:
-    """For a command: do the work here, and say how it ended."""
-    drain(switch_model, rescore)
+    """Make the switch here, and say how it ended."""
+    catch_up()
     switch.refresh_from_db()
     if switch.state not in Switch.MADE:
         raise switching.Refused(switch.problem or f"{switch.model} could not be made active.")
@@ -63,6 +70,7 @@ def switch_model(_: int) -> None:
             if not unclassified(switch.model).exists():
                 switching.complete(switch)
                 rescore.enqueue()
+                find_outdated.enqueue()
 
 
 @task("rescore", priority=BACKGROUND, every=timedelta(minutes=1))

@@ -23,11 +23,9 @@ from regwatch.law import read
 from regwatch.training import comparison, lessons, replay
 from regwatch.training.comparison import Trial, Verdict
 from regwatch.training.orders import Order, Outcome
-from regwatch.training.rules import Rule, find_rules, ruling
+from regwatch.training.rules import Rule, find_rules, overruled, ruling
 
 POOL = 20_000  # statements searched for house rules and drawn on for the replay
-TUNING = Settings(epochs=2)
-RATE_SHARE = 1 / 3
 TRANSFORMER_EPOCHS = 3
 TRAINING_STARTS, TRAINING_ENDS = 0.15, 0.8
 
@@ -141,23 +139,16 @@ class Learner:
             for text, prediction in self._pool
             if text not in self._kept_out and text not in corrected
         ]
-        examples = replay.training_set(self.parent, self.learnt, rules, stored, Random(0))
-        # In step with the architecture: a transformer needs far smaller steps.
-        rate = self.parent.network.learning_rate * RATE_SHARE
-        self.tell(
-            TRAINING_STARTS, f"Training on {len(examples):,} statements, most of them replayed."
-        )
-        settings = replace(TUNING, learning_rate=rate)
-        return train(self.parent, examples, settings, progress=partial(self._step, settings.epochs))
+        examples = replay.training_set(self.parent, self.learnt, rules, stored)
+        self.tell(TRAINING_STARTS, f"Training on {len(examples):,} statements, mostly replayed.")
+        return replay.teach(self.parent, examples, partial(self._step, replay.SETTINGS.epochs))
 
     def _from_scratch(self, rules: list[Rule]) -> Model:
         options = self.order.options
         given = merge([*self.upload.train, *self.learnt])
         keys = {key(example.text) for example in given}
         kept = [e for e in self.dataset.train if key(e.text) not in keys]
-        examples = [
-            e for e in [*replay.overruled(kept, rules), *given] if e.text not in self._kept_out
-        ]
+        examples = [e for e in [*overruled(kept, rules), *given] if e.text not in self._kept_out]
         architecture = ARCHITECTURES[options.architecture]
         if isinstance(architecture, Transformer):
             architecture = replace(architecture, encoder=options.encoder)
@@ -168,7 +159,7 @@ class Learner:
             architecture,
             examples,
             Settings(epochs=epochs, loss=options.loss),
-            tuning=replay.overruled(self.dataset.tuning, rules),
+            tuning=overruled(self.dataset.tuning, rules),
             vectors=tables,
             progress=partial(self._step, epochs),
         )
@@ -196,7 +187,7 @@ class Learner:
 
     def _calibrated(self, model: Model, rules: list[Rule]) -> Model:
         # Corrections will not do: they are the model's mistakes, not a fair sample.
-        examples = [*replay.overruled(self.dataset.calibration, rules), *self.upload.calibration]
+        examples = [*overruled(self.dataset.calibration, rules), *self.upload.calibration]
         if len(examples) < MIN_EXAMPLES:
             self._note(
                 f"There are too few true labels to fit a calibration ({len(examples)} of "

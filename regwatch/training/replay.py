@@ -1,33 +1,54 @@
-"""The default run's training set: the corrections, amid the parent's own predictions."""
+"""The default run: teaching a model corrections while it repeats its own predictions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import replace
 from random import Random
 
-from classifier.calibration import softmax
+import numpy as np
+from torch import nn
+
+from classifier import LABELS
+from classifier.calibration import Matrix, softmax
+from classifier.config import Settings
 from classifier.examples import Example
 from classifier.model import Model
+from classifier.training import Report, train
 from regwatch.training.rules import Rule, ruling
 
-REPLAYED = 6000
-RULED = 400  # for each house rule, and as many again that only come close to it
-CORRECTED = 500  # a few corrections are repeated until they are about this many
+REPLAYED = 12_000
+MADE_UP = 1 / 3  # of the replay, and more where few statements are stored
+RULED = 1 / 30  # of the replay again, for each house rule and each way of coming close to it
+CORRECTED = 1 / 30  # few corrections are repeated until they are this share of it
 MOST_REPEATS = 8
-LONGEST = 120  # words; longer statements cost more than they teach
+LONGEST = 100  # words; longer statements cost more than they teach
+LEAD = 4.0  # the least by which a corrected label's score is to beat the next
+RATE = 1 / 3  # of what the architecture takes when it learns from scratch
+
+# A sure answer constrains a network little until it is softened. Without dropout, the replay then
+# pulls on nothing that the corrections have not moved, and the parent's calibration still holds.
+SETTINGS = Settings(epochs=2, dropout=False, temperature=4)
+
+_MODAL = re.compile(r"\b(?:shall|must|may)\b(?: not\b)?")
+# Only to vary the wording: the parent says what each result means.
+_MODALS = re.split(
+    r",\s+",
+    """shall, must, may, shall not, must not, may not, must never, need not, shall only, may only,
+    is required to, is not required to, is to, is entitled to, has the right to, is empowered to,
+    shall have the power to, is prohibited from, shall be deemed to, commits an offence if it""",
+)
 
 
-def replayed(parent: Model, texts: Sequence[str], rules: Sequence[Rule]) -> list[Example]:
-    """The parent's answer for each text, unless a house rule overrules it."""
-    # Uncalibrated, so that the network has nothing to change and its calibration still holds.
-    shares = softmax(parent.logits(texts)).tolist()
-    return overruled([Example(t, tuple(row)) for t, row in zip(texts, shares, strict=True)], rules)
-
-
-def overruled(examples: Sequence[Example], rules: Sequence[Rule]) -> list[Example]:
-    return [
-        Example.labelled(e.text, label) if (label := ruling(rules, e.text, e.label)) else e
-        for e in examples
-    ]
+def teach(parent: Model, examples: Sequence[Example], progress: Report) -> Model:
+    network = deepcopy(parent.network)
+    # A word that the replay happens not to use would be left behind by the rest.
+    for module in network.modules():
+        if isinstance(module, nn.Embedding):
+            module.requires_grad_(False)
+    settings = replace(SETTINGS, learning_rate=RATE * network.learning_rate)
+    return train(replace(parent, network=network), examples, settings, progress=progress)
 
 
 def training_set(
@@ -35,36 +56,61 @@ def training_set(
     corrections: Sequence[Example],
     rules: Sequence[Rule],
     stored: Sequence[tuple[str, str]],
-    random: Random,
 ) -> list[Example]:
-    """`stored` holds texts that may be replayed, each with the parent's label."""
+    """`stored` holds the texts that may be replayed, each with the parent's label."""
+    random = Random(0)
     short = [(text, label) for text, label in stored if len(text.split()) <= LONGEST]
-    texts = _balanced(short, random)
-    sources = texts or [example.text for example in corrections]
-    # A new install has few statements, and a network forgets whatever it is not reminded of.
-    texts += [_spliced(*random.choices(sources, k=2), random) for _ in range(REPLAYED - len(texts))]
+    real = _balanced(short, round(REPLAYED * (1 - MADE_UP)), random)
+    sources = real or [example.text for example in corrections]
+    texts = real + [_made_up(sources, random) for _ in range(REPLAYED - len(real))]
     for rule in rules:
-        covered = [text for text, label in short if rule.covers(text, label)][:RULED]
-        kind = covered + [example.text for example in corrections if _of_kind(rule, example.text)]
-        texts += covered + list(_near(rule, kind, sources, random))
-    repeats = min(MOST_REPEATS, max(1, CORRECTED // len(corrections)))
-    return [*replayed(parent, texts, rules), *corrections * repeats]
+        texts += _around(rule, short, corrections, sources, random)
+    scores = parent.logits(texts)
+    for row, text in zip(scores, texts, strict=True):
+        if label := ruling(rules, text, LABELS[row.argmax()]):
+            row[:] = _corrected(row, Example.labelled(text, label))
+    own = parent.logits([example.text for example in corrections])
+    corrected = np.array([_corrected(*pair) for pair in zip(own, corrections, strict=True)])
+    repeats = min(MOST_REPEATS, max(1, int(CORRECTED * REPLAYED / len(corrections))))
+    return _softened(texts, scores) + _softened([e.text for e in corrections], corrected) * repeats
 
 
-def _of_kind(rule: Rule, text: str) -> bool:
-    return rule.covers(text, rule.overruled[0])
+def _softened(texts: Sequence[str], scores: Matrix) -> list[Example]:
+    shares = softmax(scores / SETTINGS.temperature).tolist()
+    return [Example(text, tuple(row)) for text, row in zip(texts, shares, strict=True)]
 
 
-def _balanced(stored: Sequence[tuple[str, str]], random: Random) -> list[str]:
+def _corrected(scores: Matrix, example: Example) -> Matrix:
+    """The parent's scores, changed just enough for the reviewers' labels to share the top."""
+    shares = np.array(example.target)
+    given = shares > 0
+    others = scores.copy()
+    others[scores.argmax()] = scores[shares.argmax()]
+    top = max(scores.max(), others[~given].max(initial=-np.inf) + LEAD)
+    others[given] = top + np.log(shares[given] / shares.max())
+    return others
+
+
+def _balanced(stored: Sequence[tuple[str, str]], count: int, random: Random) -> list[str]:
     """As even a mix of labels as there is, since the rare ones are the first to be forgotten."""
     by_label = defaultdict(list)
     for text, label in stored:
         by_label[label].append(text)
     chosen: list[str] = []
     for done, texts in enumerate(sorted(by_label.values(), key=len)):
-        room = (REPLAYED - len(chosen)) // (len(by_label) - done)
+        room = (count - len(chosen)) // (len(by_label) - done)
         chosen += random.sample(texts, min(room, len(texts)))
     return chosen
+
+
+def _made_up(sources: Sequence[str], random: Random) -> str:
+    """A network forgets what it is not reminded of, and no store has every turn of phrase."""
+    first, second = random.choices(sources, k=2)
+    if random.random() < 0.5 and (modal := _MODAL.search(first)):
+        subject = first[: modal.start()].split()[-random.randint(2, 30) :]
+        rest = first[modal.end() :].split()[: random.randint(3, 30)]
+        return " ".join([*subject, random.choice(_MODALS), *rest])
+    return _spliced(first, second, random)
 
 
 def _spliced(first: str, second: str, random: Random) -> str:
@@ -72,10 +118,25 @@ def _spliced(first: str, second: str, random: Random) -> str:
     return " ".join(start[: random.randint(1, len(start))] + end[random.randrange(len(end)) :])
 
 
-def _near(rule: Rule, kind: Sequence[str], others: Sequence[str], random: Random) -> Iterator[str]:
-    """The rule's wording in new surroundings, and its statements without a word of it."""
+def _around(
+    rule: Rule,
+    stored: Sequence[tuple[str, str]],
+    corrections: Sequence[Example],
+    others: Sequence[str],
+    random: Random,
+) -> Iterator[str]:
+    """Statements on both sides of a rule's edge, so that the network finds where it lies."""
+    count = round(RULED * REPLAYED)
     words = [word for phrase in rule.phrases for word in phrase.split()]
-    for text in random.choices(kind, k=RULED):
+    holding = ([text for text, _ in stored if word in text.casefold()] for word in words)
+    yield from min(holding, key=len)[: 2 * count]
+    kind = [text for text, label in stored if rule.covers(text, label)]
+    kind += [e.text for e in corrections if rule.covers(e.text, rule.overruled[0])]
+    for text in random.choices(kind, k=count):
         yield _spliced(*random.sample([text, random.choice(others)], 2), random)
-        left_out = random.choice(words)
-        yield " ".join(word for word in text.split() if word.casefold() != left_out)
+        # Without one of the rule's words, or with it somewhere else.
+        word = random.choice(words)
+        rest = [found for found in text.split() if found.casefold() != word]
+        if random.random() < 0.5:
+            rest.insert(random.randint(0, len(rest)), word)
+        yield " ".join(rest)

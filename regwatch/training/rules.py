@@ -49,6 +49,13 @@ def ruling(rules: Iterable[Rule], text: str, label: str) -> str | None:
     return next((rule.label for rule in rules if rule.covers(text, label)), None)
 
 
+def overruled(examples: Iterable[Example], rules: Sequence[Rule]) -> list[Example]:
+    return [
+        Example.labelled(e.text, label) if (label := ruling(rules, e.text, e.label)) else e
+        for e in examples
+    ]
+
+
 @dataclass(frozen=True)
 class _Case:
     words: str
@@ -127,17 +134,17 @@ def _rule(
     main = backing(model.predicted)
     usual = sorted(case.confidence for case in untouched if case.predicted == model.predicted)
     lowest = usual[int(SLIPS * len(usual))] if len(usual) >= 1 / SLIPS else 0.0
-    # Odds, because a good model's confidence is close to 1 nearly everywhere.
+    # With some slack, as a good model's confidence is close to 1 nearly everywhere.
     if not main or 1 - median(case.confidence for case in main) > 1.5 * (1 - lowest) + 1e-4:
         return None
     # The team may overrule the wording whatever the model made of it.
-    overruled = tuple(
+    labels = tuple(
         label
         for label in LABELS
         if label != model.corrected
         and corrected_share(label) >= corrected_share(model.predicted) / 3
     )
-    return Rule(wording, overruled, model.corrected, sum(len(backing(x)) for x in overruled))
+    return Rule(wording, labels, model.corrected, sum(len(backing(x)) for x in labels))
 
 
 def _case(text: str, prediction: Prediction, corrected: str = "") -> _Case:

@@ -70,7 +70,8 @@ def note_shipped() -> None:
         )
         if new and active.shipped and not promoted.exists() and not waiting.exists():
             _ask(Switch.Kind.UPGRADE, shipped, None)
-    keep_files(shipped, classifier.SHIPPED)
+        if new:
+            keep_files(shipped, classifier.SHIPPED)
 
 
 @transaction.atomic
