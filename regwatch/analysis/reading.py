@@ -1,7 +1,7 @@
 """How a lawyer reads a change: its label, its weight and its place in the order."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 
 from classifier.prediction import DUTIES, LABELS, Prediction
@@ -132,10 +132,13 @@ def grouped(report: Report) -> dict[Group, list[tuple[int, ReportedChange]]]:
 def summarise(changes: Iterable[ReportedChange]) -> Summary:
     """Counts for every label. A duty that commences is added; one that turns is removed too."""
     summary = {label: dict.fromkeys(OUTCOMES, 0) for label in LABELS}
-    for change in changes:
-        if change.minor or change.kind is Kind.MOVED or frames_list(change):
-            continue
-        if change.new and _commenced(change):
+    counted = [c for c in changes if not c.minor and c.kind is not Kind.MOVED]
+    repeated = _repeated_by_items(counted)
+    for change in counted:
+        if frames_list(change):
+            if not repeated(change):
+                summary[leading_label(change)]["altered"] += 1
+        elif change.new and _commenced(change):
             summary[change.new.label]["added"] += 1
         elif change.old and change.new and not _turned(change):
             summary[leading_label(change)]["altered"] += 1
@@ -162,6 +165,25 @@ def in_words(summary: Summary) -> str:
     if others := sum(summary["none"].values()):
         phrases.append(_count(others, "other change" if phrases else "change"))
     return "; ".join(phrases) or "No change of substance"
+
+
+def _repeated_by_items(changes: list[ReportedChange]) -> Callable[[ReportedChange], bool]:
+    """Tells the frame of a whole new list from new closing words, which alter an old one."""
+    statements = [(change.kind, _sides(change)[0].statement) for change in changes]
+    led = {(kind, s.lead_in) for kind, s in statements if s.role is not Role.CLOSING}
+    leading = {(kind, _with_lead_in(s)) for kind, s in statements if s.role is Role.LEAD_IN}
+
+    def repeated(change: ReportedChange) -> bool:
+        statement = _sides(change)[0].statement
+        if statement.role is Role.CLOSING:
+            return (change.kind, statement.lead_in) in leading
+        return statement.role is Role.HEADING or (change.kind, _with_lead_in(statement)) in led
+
+    return repeated
+
+
+def _with_lead_in(statement: Statement) -> str:
+    return f"{statement.lead_in} {statement.words}".lstrip()
 
 
 def _duty_group(change: ReportedChange) -> Group:

@@ -123,6 +123,5 @@ def small_print(report: Report) -> str:
 def versions(report: Report) -> str:
     span = f"{report.old_version or 'old'} → {report.new_version or 'new'}"
     when = report.applies_from
-    return ", ".join(
-        filter(None, (report.act, span, when and f"applies from {when.day} {when:%B %Y}"))
-    )
+    applies = f"applies from {when.day} {when:%B %Y}" if when else ""
+    return ", ".join(filter(None, (report.act, span, applies)))

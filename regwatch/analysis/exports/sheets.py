@@ -6,11 +6,11 @@ from regwatch.analysis.exports.tables import Redline, table, workbook
 from regwatch.analysis.reading import group, shift
 from regwatch.analysis.report import Report, Side
 from regwatch.analysis.wording import (
-    headline,
-    small_print,
     amendments_in_words,
+    headline,
     place,
     signal_in_words,
+    small_print,
     versions,
 )
 

@@ -1,4 +1,4 @@
-"""A report as a Word table with tracked changes: reject all for the old text, accept for the new."""
+"""A report as a Word table with tracked changes. Rejecting all gives the old text."""
 
 import io
 from collections.abc import Iterator
@@ -11,8 +11,9 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
-from docx.table import Table, _Cell
+from docx.table import Table, _Cell, _Row
 from docx.text.paragraph import Paragraph
+from lxml.etree import _Element
 from rapidfuzz.distance import Indel
 
 from regwatch.analysis import wording
@@ -39,7 +40,7 @@ def word(report: Report) -> bytes:
             for previous, change in zip(
                 (None, *provision.changes), provision.changes, strict=False
             ):
-                where, text, effect = table.add_row().cells
+                where, text, effect = _new_row(table).cells
                 _describe(where, effect, change, wording.lead_in(change, previous))
                 _track(text.paragraphs[0], change, report, revisions)
     data = io.BytesIO()
@@ -65,7 +66,7 @@ def _blank() -> Document:
 
 
 def _table(document: Document) -> Table:
-    table = document.add_table(1, len(COLUMNS), "Table Grid")
+    table: Table = document.add_table(1, len(COLUMNS), "Table Grid")
     table.autofit = False
     for column, cell, (title, width) in zip(
         table.columns, table.rows[0].cells, COLUMNS.items(), strict=True
@@ -76,9 +77,14 @@ def _table(document: Document) -> Table:
     return table
 
 
+def _new_row(table: Table) -> _Row:
+    row: _Row = table.add_row()  # type: ignore[no-untyped-call]
+    return row
+
+
 def _provision_row(table: Table, provision: ReportedProvision) -> None:
     # Cell.merge searches the whole table, which makes a long report quadratic.
-    row = table.add_row()._tr
+    row = _new_row(table)._tr
     first, *others = row.tc_lst
     for other in others:
         row.remove(other)
@@ -122,14 +128,14 @@ def _tracked(span: Span) -> list[tuple[Edit, str]]:
     if span.edit is not Edit.KEEP:
         return [(span.edit, span.new or span.old)]
     runs = []
-    for tag, start, end, new_start, new_end in Indel.opcodes(span.old, span.new):
-        edit = Edit.KEEP if tag == "equal" else Edit(tag)
-        runs.append((edit, span.new[new_start:new_end] or span.old[start:end]))
+    for step in Indel.opcodes(span.old, span.new):
+        words = span.new[step.dest_start : step.dest_end] or span.old[step.src_start : step.src_end]
+        runs.append((Edit.KEEP if step.tag == "equal" else Edit(step.tag), words))
     return runs
 
 
 def _run(paragraph: Paragraph, edit: Edit, words: str, attributes: dict[str, str]) -> None:
-    run = paragraph.add_run()._r
+    run: _Element = paragraph.add_run()._r
     text = OxmlElement("w:delText" if edit is Edit.DELETE else "w:t", {qn("xml:space"): "preserve"})
     text.text = printable(words)
     run.append(text)

@@ -1,47 +1,43 @@
 """Compare two versions of an act: provisions first, then statements, then words."""
 
-from functools import partial
+from collections import Counter
+from functools import cached_property, partial
 
-from regwatch.law.changes import Comparison, Kind, ProvisionChange
-from regwatch.law.comparison.attribution import Attribution, carried, distinct
+from regwatch.law.changes import Change, Comparison, Kind, ProvisionChange
+from regwatch.law.comparison.attribution import Attribution, Marks, distinct
 from regwatch.law.comparison.definitions import Usage
 from regwatch.law.comparison.describe import describe
-from regwatch.law.comparison.differences import Difference, differences
+from regwatch.law.comparison.differences import Difference, differences, reads_the_same
 from regwatch.law.comparison.moves import Moves
+from regwatch.law.comparison.parts import key
 from regwatch.law.comparison.provisions import Pair, identical, pair_provisions
 from regwatch.law.comparison.statements import Pairing
-from regwatch.law.document import Document
+from regwatch.law.document import Document, Provision
 
 Place = tuple[str, int]  # a provision's id, and an index into its parts
 
 
 def compare(old: Document, new: Document) -> Comparison:
     """The provisions that differ. Raises `DifferentActs` unless both are versions of one act."""
-    pairings = _align(old, new, pair_provisions(old, new))
-    found = [(pairing, list(differences(pairing))) for pairing in pairings]
-    usage = Usage(
-        new, touched=[d.new for _, ds in found for d in ds if d.new and d.kind is not Kind.MOVED]
-    )
+    kinds = [(pair, kind) for pair in pair_provisions(old, new) if (kind := _kind(*pair))]
+    details = _Details(old, new, [pair for pair, _ in kinds])
     attribution = Attribution(old, new)
     provisions = []
-    for pairing, differing in found:
-        kind = _kind(pairing, differing)
-        provision = pairing.new or pairing.old
-        if provision and (differing or kind is Kind.MOVED):
-            marks = attribution.of_provision(pairing.old, pairing.new)
-            # An instrument that applies in stages brings new words under a mark already there.
-            marks = marks or distinct(mark for d in differing for mark in carried(d))
-            provisions.append(
-                ProvisionChange(
-                    id=provision.id,
-                    kind=kind,
-                    citation=provision.citation,
-                    heading=provision.heading,
-                    describe=partial(describe, differing, marks, usage),
-                    old_id=pairing.old.id if pairing.old and kind is Kind.MOVED else "",
-                    amendments=distinct(marks),
-                )
+    for position, ((before, after), kind) in enumerate(kinds):
+        provision = after or before
+        assert provision is not None
+        marks = attribution.of_provision(before, after)
+        provisions.append(
+            ProvisionChange(
+                id=provision.id,
+                kind=kind,
+                citation=provision.citation,
+                heading=provision.heading,
+                describe=partial(details.changes, position, marks),
+                old_id=before.id if before and kind is Kind.MOVED else "",
+                amendments=distinct(marks),
             )
+        )
     return Comparison(tuple(provisions), repealed=new.repealed and not old.repealed)
 
 
@@ -50,26 +46,42 @@ def follow(old: Document, new: Document) -> dict[Place, Place]:
 
     A split sentence goes to its closest piece, and merged sentences all go to the one.
     """
-    pairs = pair_provisions(old, new)
-    places = {
-        (before.id, index): (before.id, index)
-        for before, after in pairs
-        if before and identical(before, after)
-        for index in range(len(before.parts))
-    }
-    for pairing in _align(old, new, pairs):
+    places: dict[Place, Place] = {}
+    differing = []
+    for before, after in pair_provisions(old, new):
+        if before and after and identical(before, after):
+            places |= {(before.id, n): (after.id, n) for n in range(len(before.parts))}
+        else:
+            differing.append((before, after))
+    for pairing in _align(old, new, differing):
         for part in pairing.old_parts:
-            if part.partner:
-                places[part.provision.id, part.index] = (
-                    part.partner.provision.id,
-                    part.partner.index,
-                )
+            if other := part.partner:
+                places[part.provision.id, part.index] = other.provision.id, other.index
     return places
+
+
+class _Details:
+    """The statements of the changed provisions, aligned when the first of them is asked for."""
+
+    def __init__(self, old: Document, new: Document, pairs: list[Pair]) -> None:
+        self.old, self.new, self.pairs = old, new, pairs
+
+    @cached_property
+    def _found(self) -> list[list[Difference]]:
+        return [list(differences(pairing)) for pairing in _align(self.old, self.new, self.pairs)]
+
+    @cached_property
+    def _usage(self) -> Usage:
+        found = (difference for differing in self._found for difference in differing)
+        return Usage(self.new, [d.new for d in found if d.new and d.kind is not Kind.MOVED])
+
+    def changes(self, position: int, marks: Marks) -> tuple[Change, ...]:
+        return describe(self._found[position], marks, self._usage)
 
 
 def _align(old: Document, new: Document, pairs: list[Pair]) -> list[Pairing]:
     """Link statements, the surest links first: the same words elsewhere beat like words here."""
-    pairings = [Pairing(*pair) for pair in pairs if not identical(*pair)]
+    pairings = [Pairing(*pair) for pair in pairs]
     moves = Moves(old, new, pairings)
     for pairing in pairings:
         pairing.pair_same()
@@ -80,13 +92,25 @@ def _align(old: Document, new: Document, pairs: list[Pair]) -> list[Pairing]:
     return pairings
 
 
-def _kind(pairing: Pairing, found: list[Difference]) -> Kind:
-    if pairing.old is None:
-        return Kind.ADDED
-    if pairing.new is None:
-        return Kind.REMOVED
-    if pairing.old.id != pairing.new.id:
+def _kind(old: Provision | None, new: Provision | None) -> Kind | None:
+    """How a provision changed, if it did. Only a close call needs its statements paired."""
+    if not (old and new):
+        return Kind.ADDED if new else Kind.REMOVED
+    if old.id != new.id:
         return Kind.MOVED
-    if all(difference.kind is Kind.COMMENCED for difference in found):
-        return Kind.COMMENCED
-    return Kind.MODIFIED
+    if identical(old, new) or reads_the_same(old, new):
+        return None
+    if _reworded(old, new):
+        return Kind.MODIFIED
+    pairing = Pairing(old, new)
+    pairing.pair_same()
+    kinds = {difference.kind for difference in differences(pairing)}
+    return Kind.COMMENCED if kinds == {Kind.COMMENCED} else Kind.MODIFIED if kinds else None
+
+
+def _reworded(old: Provision, new: Provision) -> bool:
+    if len(old.parts) != len(new.parts):
+        return True
+    before, after = (Counter(part.printed for part in p.parts) for p in (old, new))
+    gone, come = (sorted(map(key, rest.elements())) for rest in (before - after, after - before))
+    return gone != come

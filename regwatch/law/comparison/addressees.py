@@ -8,7 +8,8 @@ from regwatch.law.comparison.definitions import stems
 MODAL = re.compile(r" (?:shall|must|may|should)\b")
 NO_ACTION = re.compile(
     r"(?: not| also| only)? (?:be(?! required| responsible| entitled| empowered)|apply(?! for)"
-    r"|have effect|include|contain|consist|comprise|constitute|enter into force|mean|cover|exceed)\b"
+    r"|have effect|include|contain|consist|comprise|constitute|enter into force|mean|cover"
+    r"|exceed)\b"
 )
 # What opens a phrase that is not the subject, as "Where it is late," or ", if any,".
 ASIDE = re.compile(

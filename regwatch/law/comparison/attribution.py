@@ -32,11 +32,11 @@ class Attribution:
         if self.new.repealed and self.new.repealed_by:
             return (Amendment(self.new.repealed_by, commenced=self.new.applies_from),)
         known = old.amendments if old else ()
-        if marked := new or (old and self._stubs.get(old.id)):
-            if marks := fresh(marked.amendments, known):
-                return marks
+        marked = new or (old and self._stubs.get(old.id))
+        if marked and (marks := fresh(marked.amendments, known)):
+            return marks
         if new or not old:
-            return ()
+            return _in_stages(old, new) if old and new else ()
         deletions = fresh(self.new.amendments, self.old.amendments)
         own = tuple(mark for mark in deletions if mark.provision == old.id)
         # Where several instruments left nameless deletions, naming any of them would be a guess.
@@ -44,25 +44,37 @@ class Attribution:
         return own or (suspects if len(suspects) == 1 else ())
 
 
-def carried(difference: Difference) -> Marks:
+def _in_stages(old: Provision, new: Provision) -> Marks:
+    """An instrument that applies in stages brings new words under a mark that was there."""
+    kept = {part.words for part in old.parts}
+    before, after = (
+        [mark for part in provision.parts if part.words not in others for mark in part.amendments]
+        for provision, others in ((old, {part.words for part in new.parts}), (new, kept))
+    )
+    return fresh(after, before)
+
+
+def _carried(difference: Difference) -> Marks:
     """The marks that a statement has gained."""
     old, new = difference.old, difference.new
     return fresh(new.amendments, old.amendments if old else ()) if new else ()
 
 
-def _newest(marks: Marks, newest: Marks) -> Marks:
+def _newest(marks: Marks, newest: set[Amendment]) -> Marks:
     """New words may stand inside an old amendment, and so carry its mark as well."""
     return tuple(mark for mark in marks if mark in newest) or marks
 
 
 def of_changes(differences: Sequence[Difference], marks: Marks) -> list[Marks]:
     """The maker of each difference in a provision whose new marks are `marks`."""
-    own = [_newest(carried(difference), marks) for difference in differences]
+    newest = set(marks)
+    own = [_newest(_carried(difference), newest) for difference in differences]
     by_path = {d.new.path: made for d, made in zip(differences, own, strict=True) if d.new and made}
     # Deleted words leave their mark on the provision, and on no statement.
     unplaced = fresh(marks, (mark for made in own for mark in made))
+    anyone = _vague(unplaced or marks)
     return [
-        distinct(made or (d.old and by_path.get(d.old.path)) or _vague(unplaced or marks))
+        distinct(made or (d.old and by_path.get(d.old.path)) or anyone)
         for d, made in zip(differences, own, strict=True)
     ]
 
@@ -72,14 +84,11 @@ def _vague(marks: Marks) -> Marks:
     by_instrument: defaultdict[str, list[Amendment]] = defaultdict(list)
     for mark in distinct(marks):
         by_instrument[mark.instrument].append(mark)
-    return tuple(
-        first
-        if not rest
-        else Amendment(
-            instrument,
-            commenced=first.commenced
-            if all(m.commenced == first.commenced for m in rest)
-            else None,
-        )
-        for instrument, (first, *rest) in by_instrument.items()
-    )
+    return tuple(map(_agreed, by_instrument.values()))
+
+
+def _agreed(marks: list[Amendment]) -> Amendment:
+    dates = {mark.commenced for mark in marks}
+    if len(marks) == 1:
+        return marks[0]
+    return Amendment(marks[0].instrument, commenced=dates.pop() if len(dates) == 1 else None)

@@ -24,8 +24,6 @@ class Difference:
 
 def differences(pairing: Pairing) -> Iterator[Difference]:
     """In reading order, with what was removed where it stood."""
-    if pairing.old and pairing.new and _reads_the_same(pairing.old, pairing.new):
-        return
     in_order = dict(backbone(pairing.old_parts, pairing.new))
     reshaped = _reshaped_lists(pairing, in_order)
     gone: defaultdict[int, list[Difference]] = defaultdict(list)
@@ -49,12 +47,11 @@ def differences(pairing: Pairing) -> Iterator[Difference]:
         yield from gone.get(part.index, ())
 
 
-def _reads_the_same(old: Provision, new: Provision) -> bool:
+def reads_the_same(old: Provision, new: Provision) -> bool:
     """Formats nest and cut one text differently, and that is no change in it."""
     before, after = old.text, new.text
     return (
-        old.id == new.id
-        and abs(len(before) - len(after)) < len(before) / 10
+        before.lower().count("t") == after.lower().count("t")  # spares most the slow test below
         and len({part.prospective for part in old.parts + new.parts}) == 1
         and len({part.extent for part in old.parts + new.parts} - {""}) <= 1
         and same(before, after)
@@ -81,14 +78,11 @@ def _reshaped_lists(pairing: Pairing, in_order: dict[int, int]) -> set[Part | No
 def _between(old: Part, new: Part, stayed: bool, reshaped: bool) -> Difference | None:
     before, after = old.whole, new.whole
     signals = tuple(_signals(old, new, before, after))
-    reworded = not same(before.printed, after.printed)
+    reworded = bool(old.pieces or new.pieces) or not same(before.printed, after.printed)
     if reshaped or before.path != after.path:
-        if (old.in_list or new.in_list) and old.key == new.key and not old.pieces + new.pieces:
-            reworded = False
+        reworded = reworded and not _only_rejoined(old, new)
         if before.conjunction and after.conjunction not in ("", before.conjunction):
             signals += (Signal("conjunction", before.conjunction, after.conjunction),)
-    if reworded and after.role is Role.ROW and same(old.words, new.words):
-        reworded = stayed = False  # only its serial number changed
     commenced = before.prospective and not after.prospective
     if reworded or any(signal.name != "commencement" for signal in signals):
         kind = Kind.MODIFIED
@@ -101,6 +95,16 @@ def _between(old: Part, new: Part, stayed: bool, reshaped: bool) -> Difference |
     if old.pieces or new.pieces:
         signals += (Signal("split" if new.pieces else "merged", "", ""),)
     return Difference(kind, before, after, signals)
+
+
+def _only_rejoined(old: Part, new: Part) -> bool:
+    """Whether all that differs is a joint for which the list's lead-in answers."""
+    if old.pieces or new.pieces or old.key != new.key or not (old.in_list or new.in_list):
+        return False
+    # A lead-in cannot say which joint changed in a list that has both "and" and "or".
+    mixed = any(" " in lead_in.statement.conjunction for lead_in in new.lead_ins)
+    joints = {part.statement.joint.strip(";,.: ") for part in (old, new)}
+    return not (mixed and len(joints - {""}) == 2)
 
 
 def _signals(old: Part, new: Part, before: Statement, after: Statement) -> Iterator[Signal]:

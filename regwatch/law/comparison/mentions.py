@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-UNITS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
+UNITS = (  # noqa: SIM905
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+    " fifteen sixteen seventeen eighteen nineteen"
 ).split()
-TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+TENS = (  # noqa: SIM905
+    "twenty thirty forty fifty sixty seventy eighty ninety"
+).split()
 NUMERALS = {word: n for n, word in enumerate(UNITS)} | {w: 20 + 10 * n for n, w in enumerate(TENS)}
 SCALES = {"hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
-MONTHS = (
+MONTHS = (  # noqa: SIM905
     "January February March April May June July August September October November December"
 ).split()
 DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 365 / 12, "year": 365}
@@ -46,7 +48,7 @@ _UNIT = rf"(?:{_any(*_KINDS_OF_DAY.split())} ){{0,2}}{_any(*DAYS)}s?\b"
 # Not the 12 of "under Article 5 and 12 months later".
 _NO_QUANTITY = rf"(?!\d| ?%| {_MONTH}| {_UNIT})"
 
-_BRACKET = r"\(\w{1,6}\)"
+_BRACKET = r"\((?!E[UC]\)|EEC)\w{1,6}\)"
 _LABEL = (
     _any(r"[A-Z]{0,2}\d+[A-Za-z]{0,4}\d?(?:\.\d+)*", r"-?[IVXL]+[A-Za-z]?\b", r"[A-Z]\b", _BRACKET)
     + rf"(?: ?{_BRACKET})*"
@@ -81,7 +83,8 @@ PATTERNS = {
     "date": _any(
         _DAY,
         rf"{_MONTH} \d{{4}}|\d{{1,2}}[./]\d{{1,2}}[./](?:19|20)\d\d\b",
-        r"(?<![£€$:])(?:19|20)\d\d\b(?![/,.]\d)(?! ?(?:EUR|euro|tonnes|hours|(?:k?[gm]|[tl]|cm3|[kM]W)\b))",
+        r"(?<![£€$:])(?:19|20)\d\d\b(?![/,.]\d)"
+        r"(?! ?(?:EUR|euro|tonnes|hours|(?:k?[gm]|[tl]|cm3|[kM]W)\b))",
         "exit day|IP completion day",
     ),
     "age": rf"(?i:{_NUMBER} years? (?:of age|old)|aged? (?:of )?{_NUMBER}(?: years)?)",
@@ -117,7 +120,8 @@ PATTERNS = {
         rf"(?:(?<=, )|(?<=\()|(?<=but )|(?=S))[Ss]ubject to(?= (?:the provisions of )?{_PLACE})",
     ),
     "bound": (
-        r"(?i:not? (?:later|earlier|more|less|fewer|longer) than|or not|not (?:only|limited|exceeding))\b"
+        r"(?i:not? (?:later|earlier|more|less|fewer|longer) than"
+        r"|or not|not (?:only|limited|exceeding))\b"
     ),
     "negation": r"(?:[Nn]ot|[Nn]o(?: longer)?(?= [a-z])|[Nn]ever|[Nn]either|[Nn]one|Nothing)\b",
 }

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from regwatch.law.comparison.similarity import Gist, gist
-from regwatch.law.text import normalise
 from regwatch.law.document import STANDS_ALONE, Provision, Role, Statement
+from regwatch.law.text import normalise
 
-JOINT = re.compile(r"[;,.](?:and|or)?$")
-SERIAL = re.compile(r"\(?(\d{1,4})[.)]? \| (?=.*[^\W\d]{3})")
+JOINT = re.compile(r"(?:[;,.]|(?:[;,. ]|(?<=\W))(?:and/or|and|or|nor|but)[,;:]?)$")
 FRAME = 2000  # the end of a lead-in that is enough to know it by
 
 
@@ -21,7 +20,6 @@ class Part:
     provision: Provision
     index: int
     lead_ins: tuple["Part", ...]  # of the lists it stands in, outermost first
-    words: str  # the statement's, less the number that a row has from its place in the table
     partner: "Part | None" = None
     pieces: tuple["Part", ...] = ()  # of a split or merged sentence, itself included
 
@@ -31,12 +29,11 @@ class Part:
 
     @cached_property
     def key(self) -> str:
-        """Its words without typography, and without the "; and" that belongs to its list."""
-        return JOINT.sub("", normalise(self.words))
+        return key(self.statement.printed)
 
     @cached_property
     def gist(self) -> Gist:
-        return gist(self.words)
+        return gist(self.statement.words)
 
     @property
     def whole(self) -> Statement:
@@ -62,7 +59,7 @@ def parts_of(provision: Provision) -> list[Part]:
     for index, statement in enumerate(provision.parts):
         # An item's later sentences have no lead-in, yet the last of them carries its joint.
         lead_ins = lists.get(statement.lead_in[-FRAME:], last if statement.joint else ())
-        parts.append(Part(statement, provision, index, lead_ins, _words(provision.parts, index)))
+        parts.append(Part(statement, provision, index, lead_ins))
         last = lead_ins or last
         if statement.role is Role.LEAD_IN:
             frame = f"{statement.lead_in} {statement.words}".lstrip()
@@ -70,16 +67,11 @@ def parts_of(provision: Provision) -> list[Part]:
     return parts
 
 
-def _words(statements: Sequence[Statement], index: int) -> str:
-    statement = statements[index]
-    if statement.role is Role.ROW and (serial := SERIAL.match(statement.words)):
-        for step in (-1, 1):
-            beside = 0 <= index + step < len(statements) and SERIAL.match(
-                statements[index + step].words
-            )
-            if beside and int(beside[1]) == int(serial[1]) + step:
-                return statement.words[serial.end() :]
-    return statement.words
+def key(printed: str) -> str:
+    """Words without their typography, and without the "; and" that belongs to their list."""
+    plain = normalise(printed)
+    joint = JOINT.search(plain, max(0, len(plain) - 8))
+    return plain[: joint.start()] if joint else plain
 
 
 def link(old: Part, new: Part) -> None:
@@ -103,7 +95,7 @@ def backbone(old: Sequence[Part], new: Provision | None) -> list[tuple[int, int]
         length = bisect_left(ends, index)
         ends[length : length + 1] = [index]
         lengths.append(length)
-    chain = []
+    chain: list[tuple[int, int]] = []
     for pair, length in zip(reversed(links), reversed(lengths), strict=True):
         if length == len(ends) - len(chain) - 1:
             chain.append(pair)

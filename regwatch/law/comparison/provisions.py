@@ -12,7 +12,7 @@ Pair = tuple[Provision | None, Provision | None]
 
 RENUMBERED = 0.7  # the likeness at which provisions with different numbers are one
 SAME_NUMBER = 0.1  # what keeping its number is worth, against a better likeness elsewhere
-SAMPLE = 4000  # characters that are enough to recognise a provision
+SAMPLE = 2000  # characters that are enough to recognise a provision
 
 _content = attrgetter("words", "joint", "path", "prospective", "extent")
 
@@ -31,7 +31,7 @@ def pair_provisions(old: Document, new: Document) -> list[Pair]:
     """Every live provision, in the new reading order; a removed one stays where it stood."""
     _check_same_act(old, new)
     before, after = _live(old, new), _live(new, old)
-    origins = _origins(before, after, stubs={p.id for p in new.provisions if p.repealed})
+    origins = _origins(before, after, stubs=_new_stubs(old, new))
     successors = {origin: successor for successor, origin in origins.items()}
     removed_after: dict[str | None, list[Pair]] = {}
     anchor = None
@@ -71,6 +71,12 @@ def _live(document: Document, other: Document) -> dict[str, Provision]:
     }
 
 
+def _new_stubs(old: Document, new: Document) -> set[str]:
+    """A stub is the publisher's word that a provision was repealed, and not renumbered."""
+    known = {p.amendments for p in old.provisions if p.repealed and p.amendments}
+    return {p.id for p in new.provisions if p.repealed and p.amendments not in known}
+
+
 def _origins(
     old: dict[str, Provision], new: dict[str, Provision], stubs: set[str]
 ) -> dict[str, str]:
@@ -85,7 +91,6 @@ def _origins(
             or identical(old[id], provision)
         )
     }
-    # A stub is the publisher's word that the provision was repealed, and not renumbered.
     before = [p for p in old.values() if p.id not in origins and p.id not in stubs]
     after = [p for p in new.values() if p.id not in origins]
     taken = set(origins)

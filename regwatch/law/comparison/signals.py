@@ -62,6 +62,7 @@ SCALES = {
 # nothing that was there before.
 LOCAL = ("modal", "negation", "number")
 FEW_WORDS = 4
+LONGEST = 20_000  # characters; a longer statement is a table run together, and has only its redline
 UNITS = ("£|GBP|pounds", "€|EUR|euro", r"\$|USD", "ECU", "%|per ?cent")
 CLAUSE = re.compile(r"(?:[^,;:.—()]|\(\w+\)|\.(?=\d))*")
 CONJUNCTIONS = {("and",), ("or",), ("and", "/", "or")}
@@ -99,6 +100,8 @@ class Side(NamedTuple):
 
 
 def signals(old: str, new: str) -> list[Signal]:
+    if max(len(old), len(new)) > LONGEST:
+        return []
     old, new = " ".join(old.split()), " ".join(new.split())
     marked = hunks(old, new)
     before, after = (
@@ -174,7 +177,7 @@ def _tells(mention: Mention, hit: set[int], side: Side, other: Side) -> bool:
     if mention.kind == "negation":
         # "Does not apply" negates "applies", but not "is waived".
         replaced = set(tokens(other.marked(hit))) - FILLERS - PUNCTUATION - {"can"}
-        return all(stems(word) in stems(side.marked(hit)) for word in replaced)
+        return set(stems(" ".join(replaced))) <= set(stems(side.marked(hit)))
     if SCALES[mention.kind] is REFERENCE:
         return not any(targets(mention.words) <= targets(m.words) for m in kin)
     return mention.kind == "exception" or _worth(mention) not in map(_worth, kin)

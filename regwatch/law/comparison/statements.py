@@ -46,9 +46,17 @@ class Pairing:
             if self.settled:
                 return
             _link_unique(unlinked(self.old_parts), unlinked(self.new_parts), key)
-            for old, new in self._gaps():
-                _link_in_order(old, new, key)
-        _link_in_order(unlinked(self.old_parts), unlinked(self.new_parts), KEYS[-1])
+            if not {*map(key, unlinked(self.old_parts))}.isdisjoint(
+                map(key, unlinked(self.new_parts))
+            ):
+                for old, new in self._gaps():
+                    _link_in_order(old, new, key)
+        waiting = defaultdict(list)
+        for part in reversed(unlinked(self.new_parts)):
+            waiting[part.key].append(part)
+        for part in unlinked(self.old_parts):
+            if twins := waiting.get(part.key):
+                link(part, twins.pop())
 
     def pair_reworded(self) -> None:
         """Link what is left by likeness and place, the likeliest first."""
@@ -143,10 +151,10 @@ def _score(old: Part, new: Part, gap: Gap | None) -> float:
         return score + (0.5 if before.defines[0].lower() == after.defines[0].lower() else -0.1)
     if before.role is Role.ROW:
         # The rows of a table resemble each other and their places shift: the first cell names one.
-        names = [gist(part.words.partition(" | ")[0]) for part in (old, new)]
-        return (2 * score + likeness(*names)) / 3 + 0.05 * bool(gap)
+        names = [gist(part.statement.words.partition(" | ")[0]) for part in (old, new)]
+        return 0.6 * score + 0.4 * likeness(*names) + 0.05 * bool(gap)
     if gap and same_place and len(gap[0]) == len(gap[1]) == 1:
-        score += 0.55 if longer <= SHORT else 0.35
+        score += 0.55 if longer <= SHORT and after.role is not Role.SENTENCE else 0.35
     else:
         score += 0.17 * same_place + 0.08 * bool(gap)
     if longer <= SHORT and not same_place and before.lead_in != after.lead_in:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein
 
 from regwatch.law.changes import Edit, Span
 from regwatch.law.text import normalise
@@ -20,9 +20,11 @@ TOKEN = re.compile(
 PUNCTUATION = frozenset([*".,;:'\"()[]-?!|"])
 FORMULA_SIGNS = frozenset("=+×÷*")
 FILLERS = frozenset(
-    "a an the of to in on for by with and or that which is are be as at it its this those such "
-    "any from under shall must may".split()
+    "a an the of to in on for by with and or that which is are be as at it its this "  # noqa: SIM905
+    "those such any from under shall must may".split()
 )
+# Above this many pairs of words, an alignment's table is too large to hold.
+LARGEST_TABLE = 10**9
 
 
 class Hunk(NamedTuple):
@@ -71,6 +73,7 @@ def _substance(words: list[str]) -> str:
     )
 
 
+@lru_cache(maxsize=2)  # a change's redline and its signals both ask
 def hunks(old: str, new: str) -> list[Hunk]:
     """The runs of whole words that differ."""
     if old == new:
@@ -123,7 +126,9 @@ def _differences(old: list[str], new: list[str]) -> list[list[int]]:
     # rapidfuzz compares the hashes of strings; numbering the words leaves no room for a collision.
     numbers: dict[str, int] = {}
     before, after = ([numbers.setdefault(w, len(numbers)) for w in words] for words in (old, new))
-    blocks = [(0, 0, 0), *Indel.opcodes(before, after).as_matching_blocks()]
+    metric = Indel if len(before) * len(after) <= LARGEST_TABLE else Levenshtein
+    matches = metric.opcodes(before, after).as_matching_blocks()
+    blocks = [(0, 0, 0), *((match.a, match.b, match.size) for match in matches)]
     return [
         [a + size, next_a, b + size, next_b]
         for (a, b, size), (next_a, next_b, _) in pairwise(blocks)
