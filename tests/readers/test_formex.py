@@ -135,6 +135,17 @@ def test_a_table_is_read_by_row_with_its_notes():
     ]
 
 
+@pytest.mark.parametrize(
+    ("heading", "words"), [("No", "North Rock"), ("Metres", "12 | North Rock")]
+)
+def test_a_first_column_that_does_not_count_is_a_number_only_if_headed_so(heading, words):
+    rows = "".join(
+        f"<ROW><CELL>{cell}</CELL><CELL>North Rock</CELL></ROW>" for cell in (heading, 12)
+    )
+    data = formex(article(1, "Lamps burn."), annex("ANNEX", f"<TBL><CORPUS>{rows}</CORPUS></TBL>"))
+    assert provision(data, "annex").statements[1].words == words
+
+
 ORIGINAL = f"""<ACT><BIB.INSTANCE><NO.SEQ>0001</NO.SEQ></BIB.INSTANCE><TITLE><TI>
 <P>{TITLE}</P></TI></TITLE>
 <ENACTING.TERMS>{article(1, "Lamps are listed in Annex I.")}</ENACTING.TERMS></ACT>"""

@@ -1,7 +1,10 @@
 """Reads any supported format into a Document, telling the formats apart by content."""
 
+import gc
 import re
 from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from regwatch.law.document import Document, UnreadableDocument
@@ -18,7 +21,8 @@ _FIRST_TAG = re.compile(rb"<([A-Za-z]+)")
 def read(data: bytes) -> Document:
     """Reads Formex (XML or zip), EUR-Lex (X)HTML or CLML; raises UnreadableDocument otherwise."""
     check_size(len(data))
-    document = _read_any(data)
+    with _collector_paused():
+        document = _read_any(data)
     if not document.provisions and not document.repealed:
         raise UnreadableDocument("the file holds no provisions")
     return document
@@ -41,6 +45,18 @@ def snapshot_of(path: Path | str) -> bytes:
         raise UnreadableDocument(f"the file cannot be opened: {error.strerror}") from error
     check_size(len(data))
     return data
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes many objects and no cycles, so looking for cycles meanwhile is time lost."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def _read_any(data: bytes) -> Document:

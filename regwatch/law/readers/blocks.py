@@ -23,6 +23,9 @@ class Text:
     prospective: bool = False
     extent: str = ""
 
+    def with_words(self, words: str) -> "Text":
+        return Text(words, self.role, self.marks, self.quoted, self.prospective, self.extent)
+
 
 @dataclass(slots=True)
 class Block:
@@ -35,6 +38,8 @@ class Block:
 
 def tidy(text: str) -> str:
     """The text on one line, with single ordinary spaces."""
+    if text.isprintable() and "  " not in text:  # as most is, and splitting is slow
+        return text.strip()
     return " ".join(text.split())
 
 

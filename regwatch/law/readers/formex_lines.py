@@ -19,10 +19,13 @@ SKIPPED = {
     "SIGNATURE": "signatures",
 }
 MAX_OPEN_MARKS = 25
+# The commonest elements, which need nothing done and so are tried first.
+_PLAIN_INLINE = frozenset({"TXT", "DATE", "REF.DOC.OJ"})
+_PLAIN_BLOCKS = frozenset({"P", "ALINEA"})
 _INLINE = frozenset(
     {
-        *("HT", "DATE", "FT", "REF.DOC.OJ", "REF.DOC", "LINK", "IE", "REF.NOTE", "ADDR"),
-        *("TERM", "DEFINITION", "TXT", "LV"),
+        *("HT", "FT", "REF.DOC", "LINK", "IE", "REF.NOTE", "ADDR"),
+        *("TERM", "DEFINITION", "LV"),
         *("FORMULA", "FORMULA.S", "EXPR", "IND", "EXPONENT", "FRACTION", "DIVIDEND", "DIVISOR"),
         *("ROOT", "DEGREE", "SUM", "PRODUCT", "INTEGRAL", "UNDER", "OVER", "BAR", "FUNCTION"),
         *("OP.CMP", "OP.MATH", "OVERLINE", "VECTOR", "FMT.VALUE"),
@@ -89,14 +92,23 @@ class FormexLines(LineWriter):
                 self._marks += self._open.values()
 
     def _children(self, element: Element) -> None:
-        self._write(element.text)
-        for child in element:
-            self._element(child)
-            self._write(child.tail)
+        if text := element.text:
+            self._write(text)
+        if len(element):
+            for child in element:
+                self._element(child)
+                if tail := child.tail:
+                    self._write(tail)
 
     def _element(self, element: Element) -> None:
         tag = element.tag
-        if tag in _INLINE:
+        if tag in _PLAIN_INLINE:
+            self._children(element)
+        elif tag in _PLAIN_BLOCKS:
+            self._end_line()
+            self._children(element)
+            self._end_line()
+        elif tag in _INLINE:
             self._inline(element, str(tag))
         elif tag in ("QUOT.START", "QUOT.END"):
             self._write(_character(element.get("CODE", "")))

@@ -5,7 +5,8 @@ same statements and citations whichever format it came in.
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from regwatch.law.document import Role
@@ -193,19 +194,21 @@ def _entries(texts: list[Text]) -> list[_Entry]:
             for _ in range(3):  # "1. (a) ..." opens two levels at once
                 if not (found := _NUMBER.match(words)):
                     break
-                entries.append(_Entry(_number(found), text))
+                entries.append(
+                    _Entry(
+                        _number(found.lastgroup or "", found[0], found[found.lastindex or 0]), text
+                    )
+                )
                 words = words[found.end() :]
         if words:
-            entries.append(
-                _Entry(None, text if words is text.words else replace(text, words=words))
-            )
+            entries.append(_Entry(None, text if words is text.words else text.with_words(words)))
     _tell_letters_from_numerals(entries)
     return entries
 
 
-def _number(found: re.Match[str]) -> _Number:
-    shape, printed = found.lastgroup or "", found[0].strip()
-    name = found[shape]
+@lru_cache(maxsize=4096)
+def _number(shape: str, printed: str, name: str) -> _Number:
+    printed = printed.strip()
     if shape == _DASH:
         return _Number(printed, "", _DASH, 1, True)
     if shape == "dotted":

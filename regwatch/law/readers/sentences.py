@@ -23,6 +23,8 @@ _LABEL = re.compile(
 
 def split_sentences(text: str) -> list[str]:
     """The sentences of a text whose spaces are single. Joined by spaces, they give it back."""
+    if text.find(".", 0, -2) < 0 and "?" not in text:
+        return [text]
     sentences = []
     start = 0
     for stop in _STOP.finditer(text):

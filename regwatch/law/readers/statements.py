@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ _JOINT = re.compile(rf"(?: ?[;,.])?(?: ?(?<![\w/])({'|'.join(_CONJUNCTIONS)})[,;
 _INTRODUCES = (":", "—", "–", "-")
 _OPENING_QUOTES = ("‘", "“", "'", '"')
 _SERIAL = re.compile(r"(\(?(\d{1,3})[a-z]?[.)]?) \| (?!\d{1,3}(?: \||$))")
+_SERIAL_HEADING = re.compile(r"(?i:no|row|item|entry|#)(?: no)?\.? \|")
 _TERM = r"(?>[‘“'\"] ?([^‘“”\"]{1,120}?) ?[’”'\"](?!\w))"
 _TERMS = re.compile(_TERM)
 _DEFINITION = re.compile(
@@ -62,7 +63,7 @@ class _Cutter:
             at += 1
             if isinstance(piece, Block):
                 joined = frame.joined if at == count else None
-                self._cut_block(piece, here._replace(joined=joined))
+                self._cut_block(piece, _Frame(*here[:4], joined))
                 continue
             end = _end_of_list(pieces, at)
             if end > at and _leads_in(piece, pieces[at]):
@@ -164,7 +165,7 @@ def _pieces(content: Content) -> Content:
     pieces: Content = []
     listing = False  # among the unnumbered items that follow a lead-in
     host = pieces  # where numbered items go: an unnumbered item may have a list of its own
-    for piece in _number_rows(content):
+    for piece in _number_rows(content) if len(content) > 1 else content:
         if isinstance(piece, Block):
             if _last_text(piece):
                 host.append(piece)
@@ -191,29 +192,28 @@ def _pieces(content: Content) -> Content:
         if whole or len(sentences := split_sentences(words)) == 1:
             pieces.append(piece)
         else:
-            rest = (piece.role, piece.marks, piece.quoted, piece.prospective, piece.extent)
-            pieces.extend(Text(sentence, *rest) for sentence in sentences)
+            pieces.extend(map(piece.with_words, sentences))
     return pieces
 
 
 def _number_rows(content: Content) -> Content:
     """Takes a first column that counts the rows for their numbers, as an insertion shifts them."""
-    if len(content) < 2:
-        return content
-    serials = {
-        at: found
+    rows = {
+        at: piece
         for at, piece in enumerate(content)
         if isinstance(piece, Text) and piece.role is Role.ROW
-        if (found := _SERIAL.match(piece.words))
     }
+    serials = {at: found for at, row in rows.items() if (found := _SERIAL.match(row.words))}
+    if not serials:
+        return content
     values = [int(found[2]) for found in serials.values()]
-    if sum(after - before == 1 for before, after in pairwise(values)) * 2 < max(len(values), 1):
+    counts = sum(after - before == 1 for before, after in pairwise(values)) * 2 >= len(values)
+    if not counts and not any(_SERIAL_HEADING.match(row.words) for row in rows.values()):
         return content
     numbered = content.copy()
     for at, found in serials.items():
-        row = content[at]
-        assert isinstance(row, Text)
-        rest = replace(row, words=row.words[found.end() :])
+        row = rows[at]
+        rest = row.with_words(row.words[found.end() :])
         numbered[at] = Block(found[1], f"row {found[1].strip('().')}", [rest])
     return numbered
 
