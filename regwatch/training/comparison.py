@@ -33,7 +33,7 @@ class Trial:
     candidate: dict[str, Any]
     won: int  # statements that only the candidate got right
     lost: int
-    left_aside: int = 0  # overruled by a house rule
+    left_aside: int = 0  # overruled by a correction or a house rule
 
     @property
     def count(self) -> int:

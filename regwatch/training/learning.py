@@ -12,7 +12,7 @@ from classifier.calibration import MIN_EXAMPLES
 from classifier.checks import check_set
 from classifier.config import ARCHITECTURES, Chain, Settings, Transformer, Vectors
 from classifier.dataset import Dataset
-from classifier.examples import Example, merge
+from classifier.examples import Example
 from classifier.model import Model
 from classifier.overlap import NearCopies
 from classifier.text import key
@@ -145,10 +145,10 @@ class Learner:
 
     def _from_scratch(self, rules: list[Rule]) -> Model:
         options = self.order.options
-        given = merge([*self.upload.train, *self.learnt])
-        keys = {key(example.text) for example in given}
-        kept = [e for e in self.dataset.train if key(e.text) not in keys]
-        examples = [e for e in [*overruled(kept, rules), *given] if e.text not in self._kept_out]
+        # One label a statement: a correction before the file's, and that before the data set's.
+        labelled = [*overruled(self.dataset.train, rules), *self.upload.train]
+        allowed = [example for example in labelled if example.text not in self._kept_out]
+        examples = list({key(e.text): e for e in [*allowed, *self.learnt]}.values())
         architecture = ARCHITECTURES[options.architecture]
         if isinstance(architecture, Transformer):
             architecture = replace(architecture, encoder=options.encoder)
@@ -198,17 +198,21 @@ class Learner:
         return model.calibrated(examples)
 
     def _trials(self, candidate: Model, rules: list[Rule]) -> list[Trial]:
+        corrected = NearCopies(example.text for example in self.learnt)
+
         def trial(name: str, examples: Sequence[Example], rules: Sequence[Rule] = ()) -> Trial:
-            kept = [e for e in examples if not ruling(rules, e.text, e.label)]
+            kept = [
+                e
+                for e in examples
+                if e.text not in corrected and not ruling(rules, e.text, e.label)
+            ]
             before, after = (m.predict(e.text for e in kept) for m in (self.parent, candidate))
             return comparison.trial(name, kept, before, after, len(examples) - len(kept))
 
-        learnt = NearCopies(example.text for example in [*self.learnt, *self.upload.train])
-        unseen = [example for example in self.dataset.test if example.text not in learnt]
         return [
             trial(comparison.CHECK_SET, check_set(), rules),
             trial(comparison.HELD_BACK, self.held_back),
-            trial(comparison.TEST_ACTS, unseen, rules),
+            trial(comparison.TEST_ACTS, self.dataset.test, rules),
             trial(comparison.UPLOAD_TEST, self.upload.test),
         ]
 

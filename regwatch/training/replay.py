@@ -24,7 +24,7 @@ RULED = 1 / 30  # of the replay again, for each house rule and each way of comin
 CORRECTED = 1 / 30  # few corrections are repeated until they are this share of it
 MOST_REPEATS = 8
 LONGEST = 100  # words; longer statements cost more than they teach
-LEAD = 4.0  # the least by which a corrected label's score is to beat the next
+LEAD = 5.0  # the least by which a corrected label's score is to beat the next
 RATE = 1 / 3  # of what the architecture takes when it learns from scratch
 
 # A sure answer constrains a network little until it is softened. Without dropout, the replay then
@@ -84,11 +84,12 @@ def _corrected(scores: Matrix, example: Example) -> Matrix:
     """The parent's scores, changed just enough for the reviewers' labels to share the top."""
     shares = np.array(example.target)
     given = shares > 0
-    others = scores.copy()
-    others[scores.argmax()] = scores[shares.argmax()]
-    top = max(scores.max(), others[~given].max(initial=-np.inf) + LEAD)
-    others[given] = top + np.log(shares[given] / shares.max())
-    return others
+    # The label that rises and those that fall meet halfway.
+    best, rival = scores[given].max(), scores[~given].max(initial=-np.inf)
+    top = max(best, (best + rival + LEAD) / 2)
+    changed = np.minimum(scores, top - LEAD)
+    changed[given] = top + np.log(shares[given] / shares.max())
+    return changed
 
 
 def _balanced(stored: Sequence[tuple[str, str]], count: int, random: Random) -> list[str]:

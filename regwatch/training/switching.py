@@ -56,7 +56,7 @@ def ask_rollback(model: TrainedModel, by: User | None) -> Switch:
 
 
 def withdraw() -> None:
-    Switch.objects.filter(state=Switch.State.WAITING).delete()
+    Switch.objects.exclude(state__in=Switch.MADE).delete()
 
 
 def note_shipped() -> None:
