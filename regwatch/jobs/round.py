@@ -8,6 +8,7 @@ from regwatch.jobs.discover import discover
 from regwatch.jobs.health import failing_acts, failing_searches, tell
 from regwatch.jobs.models import Job
 from regwatch.jobs.poll import POLLS
+from regwatch.jobs.rescore import catch_up
 from regwatch.jobs.runner import drain, tasks
 from regwatch.jobs.watch import check_now
 
@@ -22,6 +23,7 @@ class Round:
 
 def run_round(*, sweep: bool = False) -> Round:
     """Returns when the fetches, reports and emails that follow are done, here or by a worker."""
+    catch_up()
     texts = Version.objects.filter(state=Version.State.STORED)
     texts_before = texts.count()
     last_event = Event.objects.order_by("pk").last()
