@@ -4,13 +4,14 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from celery import signals
 from celery.beat import EmbeddedService
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.wsgi import get_wsgi_application
-from waitress import create_server
+from waitress.server import create_server
 
 from regwatch.celery import app
 from regwatch.home import open_home, remember_port, site_url, sole_use
@@ -23,8 +24,7 @@ def serve(host: str, port: int) -> None:
     open_home()
     with sole_use():
         threading.Thread(target=_listen(host, port), daemon=True).start()
-        scheduler = EmbeddedService(app, thread=True)
-        scheduler.start()
+        cast(threading.Thread, EmbeddedService(app, thread=True)).start()
         _work(["default", "training"])
 
 

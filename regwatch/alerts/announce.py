@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from regwatch.accounts.models import User
-from regwatch.acts.models import Event
+from regwatch.acts.models import Event, Version
 from regwatch.alerts.models import Delivery, Subscription, Unheard
 from regwatch.alerts.subscriptions import audience
 from regwatch.analysis.reading import Group
@@ -89,9 +89,17 @@ def _wants(subscription: Subscription, change: _Change) -> bool:
 
 
 def _already_told(report: Report) -> dict[int, set[str]]:
-    """By person, the changes that they had from a report which spanned this one."""
+    """By person, the changes that they had from reports on an overlapping span of versions."""
+    if report.kind != Report.Kind.VERSION:
+        return {}
+    # Not `report.replaces`: a spanning report stays current while part of its span is awaited.
+    ids = list(Version.objects.filter(act=report.act_id).values_list("pk", flat=True))
+    earlier = Delivery.objects.filter(
+        report__kind=Report.Kind.VERSION,
+        report__old_version__in=ids[: ids.index(report.new_version_id or 0)],
+        report__new_version__in=ids[ids.index(report.old_version_id or 0) + 1 :],
+    )
     told = defaultdict(set)
-    earlier = Delivery.objects.filter(report__in=report.replaces.all())
     for user, keys in earlier.values_list("user", "changes"):
         told[user].update(keys)
     return told

@@ -50,8 +50,9 @@ def weekly_bundles() -> Iterator[Bundle]:
             begin_week(user)
         elif preferences.week_began < last_due(preferences, Frequency.WEEKLY, timezone.now()):
             # Acts that alert at once are left out, or "nothing changed" would be false of them.
-            acts = subscribed_acts(user, Frequency.WEEKLY).filter(watched=True).order_by("title")
-            yield Bundle(user, Email.Kind.WEEKLY, loaded(waiting.filter(user=user)), list(acts))
+            followed = subscribed_acts(user, Frequency.WEEKLY).order_by("title")
+            acts = [act for act in followed if not act.fictional]
+            yield Bundle(user, Email.Kind.WEEKLY, loaded(waiting.filter(user=user)), acts)
     Preferences.objects.exclude(user__in=readers).exclude(week_began=None).update(week_began=None)
 
 

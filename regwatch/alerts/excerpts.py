@@ -112,7 +112,8 @@ def excerpts(shown: list[Found], *, in_force: bool) -> list[Excerpt]:
 def runs(redline: tuple[Span, ...]) -> list[Run]:
     """The marked words with enough around them to be read, however long the statement is."""
     whole = sum(len((span.new or span.old).split()) for span in redline) <= MARKED_WORDS
-    result, room = [], REDLINE_WORDS
+    result: list[Run] = []
+    room = REDLINE_WORDS
     for span in redline:
         text = span.old if span.edit is Edit.DELETE else span.new
         # A deletion is never parted from the words that replace it.

@@ -40,7 +40,7 @@ def write(
     ordered = _in_order(deliveries)
     each = max(LEAST_WORDS, WORDS_OF_CHANGES // max(1, len(ordered)))
     sections = [section(delivery, each) for delivery in ordered[:MOST_SECTIONS]]
-    rest = ordered[MOST_SECTIONS:]
+    listed = [section(delivery, 0) for delivery in ordered[MOST_SECTIONS:][:MOST_LISTED]]
     sender = parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
     email = Email(
         user=user,
@@ -48,15 +48,15 @@ def write(
         act=ordered[0].event.act if kind == Email.Kind.ACT else None,
         message_id=f"<{uuid.uuid4().hex}@{punycode(sender.rpartition('@')[2])}>",
     )
-    unchecked = [act for act in checked if act.problem or act.overdue or not act.checked]
-    subject = _subject(kind, sections, ordered, len(unchecked))
+    unchecked = [act for act in checked if not _is_checked(act)]
+    subject = _subject(kind, sections + listed, ordered, len(unchecked))
     email.subject = Truncator(" ".join(printable(subject).split())).chars(SUBJECT_LENGTH)
     context = {
         "email": email,
         "digest": kind in DIGESTS,
         "sections": sections,
-        "listed": [section(delivery, 0) for delivery in rest[:MOST_LISTED]],
-        "unlisted": len(rest[MOST_LISTED:]),
+        "listed": listed,
+        "unlisted": len(ordered) - len(sections) - len(listed),
         "checked": len(checked) - len(unchecked),
         "checked_since": min(
             (act.checked for act in checked if act.checked and act not in unchecked), default=None
@@ -77,6 +77,10 @@ def write(
 
 def unsubscribe_url(email: Email) -> str:
     return site_url(reverse("unsubscribe", args=[email.token]))
+
+
+def _is_checked(act: Act) -> bool:
+    return bool(act.watched and act.checked) and not (act.problem or act.overdue)
 
 
 def _in_order(deliveries: Sequence[Delivery]) -> list[Delivery]:
@@ -116,6 +120,8 @@ def _subject(
         many = f"{deliveries[0].event.search}: {len(deliveries)} found"
         return many if len(deliveries) > 1 else f"New act: {sections[0].name}"
     many = f" ({len(deliveries)} updates)" if len(deliveries) > 1 else ""
+    if len(deliveries) > len(sections):
+        many = f", in {len(sections)} of {len(deliveries)} updates"
     return f"{sections[0].name or 'regwatch'}: {_gist(sections)}{many}"
 
 

@@ -78,6 +78,8 @@ def section(delivery: Delivery, words: int) -> Section:
         _describe_notice(result, event)
     if event.kind == Event.Kind.REPEAL and result.not_in_force:
         result.headline = "To be repealed"
+    elif event.kind == Event.Kind.COMMENCEMENT and delivery.report and delivery.report.repealed:
+        result.headline = "Repeal now applies"
     dates = _known(("Applies from", day(event.applies_from)), ("Published", day(event.published)))
     result.facts[:0] = dates
     return result

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable
 from contextlib import closing
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import chain
 
 from django.conf import settings
@@ -96,19 +96,20 @@ def _wanted(email: Email) -> bool:
 
 
 def _attempt(courier: Courier, email: Email) -> None:
-    address = email.user.email
+    address, this = email.user.email, Email.objects.queued().filter(pk=email.pk)
     try:
         courier.connect()
         # The last look at the lease: from here on, only a crash can lead to a second copy.
         with commit():
-            Email.objects.filter(pk=email.pk).update(offered=F("offered") + 1)
+            # Put off now, so that one which keeps crashing us is not sent over and over.
+            this.update(offered=F("offered") + 1, due=_next_try(email.offered))
         courier.send(email)
     except Refused as error:
         _settle(email, Email.State.REFUSED, f"Refused for {address} ({error})", str(error))
     except Unreachable as error:
-        _postpone(Email.objects.due(), error)
+        _postpone(this | Email.objects.due(), error)
     except NotSent as error:
-        _postpone(Email.objects.queued().filter(pk=email.pk), error)
+        _postpone(this, error)
     else:
         email.sent, email.sent_to = timezone.now(), address
         _settle(email, Email.State.SENT, f"Sent to {address} as {email.message_id}")
@@ -120,10 +121,13 @@ def _postpone(emails: EmailQuerySet, error: NotSent) -> None:
         for email in emails.select_related("user", "act").defer("text", "html"):
             if not email.error:
                 outbox.log(email, f"Not yet sent to {email.user.email} ({error})")
-            wait = min(FIRST_RETRY * 2 ** min(email.failures, 10), LONGEST_RETRY)
-            email.due, email.error = timezone.now() + wait, str(error)
+            email.due, email.error = _next_try(email.failures), str(error)
             email.failures += 1
             email.save(update_fields=["due", "error", "failures"])
+
+
+def _next_try(earlier: int) -> datetime:
+    return timezone.now() + min(FIRST_RETRY * (1 << min(earlier, 10)), LONGEST_RETRY)
 
 
 # Not `commit()`: what the mail server did is a fact, whoever holds the lease by now.

@@ -139,6 +139,14 @@ def test_a_version_between_two_alerts_only_what_each_person_has_not_had(act, adm
     assert "Followed by: the version of 1 January 2022" in second
 
 
+def test_a_change_alerts_once_even_while_another_late_version_is_awaited(act, admin):
+    amend("20230101", SCOPE, REPORT_30, FENCE, FEED)
+    act.versions.create(name="02099R0001-20220101", applies_from=date(2022, 1, 1), news=True)
+    amend("20210101", SCOPE, REPORT_30, FENCE)
+    amend("20220101", SCOPE, REPORT_30, FENCE, FEED)
+    assert Report.objects.current().count() == 3 and told() == ["admin"]
+
+
 def test_a_change_that_is_undone_and_made_again_alerts_each_time(act, admin):
     for year, words in enumerate([REPORT_10, REPORT_30, REPORT_10], 2021):
         amend(f"{year}0101", SCOPE, words)

@@ -1,7 +1,7 @@
 import calendar
-from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from regwatch.acts.models import Act, Provision, Version
 from regwatch.alerts.models import Frequency, Preferences, Subscription
@@ -28,8 +28,8 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
             "stopped": "Send me nothing at all",
         }
 
-    def __init__(self, *args: Any, instance: Preferences) -> None:
-        super().__init__(*args, instance=instance, initial={"every_act": instance.usual_frequency})
+    def __init__(self, data: QueryDict | None, instance: Preferences) -> None:
+        super().__init__(data, instance=instance, initial={"every_act": instance.usual_frequency})
         self.fields["digest_hour"].help_text = f"In your time zone, {instance.user.time_zone}."
 
 
@@ -45,8 +45,8 @@ class SubscriptionForm(forms.ModelForm):  # type: ignore[type-arg]
             )
         }
 
-    def __init__(self, *args: Any, instance: Subscription) -> None:
-        super().__init__(*args, instance=instance)
+    def __init__(self, data: QueryDict | None, instance: Subscription) -> None:
+        super().__init__(data, instance=instance)
         choices = provision_names(instance.act)
         # One that has since been removed stays chosen, or saving would widen the subscription.
         choices |= {key: key for key in instance.provisions if key not in choices}

@@ -26,7 +26,7 @@ def mailbox(request: HttpRequest) -> HttpResponse:
 
 
 # An email's styles are inline, as mail programs need them to be.
-@csp_update({"style-src-attr": ["'unsafe-inline'"]})  # type: ignore[untyped-decorator]
+@csp_update({"style-src-attr": ["'unsafe-inline'"]})  # type: ignore[arg-type]
 def email(request: HttpRequest, pk: int) -> HttpResponse:
     """For its addressee alone: it holds the link that unsubscribes them."""
     found = get_object_or_404(Email, pk=pk, user=person(request))
