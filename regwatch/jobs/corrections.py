@@ -13,7 +13,7 @@ from regwatch.labels.models import Correction
 from regwatch.labels.predictions import corrected_labels, stored_predictions
 from regwatch.labels.registry import active_model
 from regwatch.reports.labelling import relabel_statement
-from regwatch.review.models import Register
+from regwatch.review.models import Duty, Register
 
 
 @transaction.atomic
@@ -42,6 +42,7 @@ def correct(labels: Mapping[Statement, str], by: User) -> None:
         relabel_statement(key)
         if part:
             recount_statement.enqueue(statement.pk)
+        Duty.objects.filter(statement__fingerprint=key).update(label=label)
         holding = Register.objects.filter(act__in=parts.values("provision__act"))
         for register_id in holding.values_list("pk", flat=True):
             update_register.enqueue(register_id)

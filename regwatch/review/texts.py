@@ -26,6 +26,7 @@ class Stored:
     statement_id: int
     fingerprint: str
     counts: bool  # it can be a duty
+    conjunctions: frozenset[str]  # the "and" or "or" of the list that it is in
 
 
 class Text:
@@ -36,7 +37,9 @@ class Text:
         held: dict[int, list[Stored]] = defaultdict(list)
         for ids in batches(provision_ids):
             rows |= Provision.objects.in_bulk(ids)
-            for provision, text, place, *rest in Part.objects.filter(provision__in=ids).values_list(
+            for provision, text, place, statement_id, key, counts in Part.objects.filter(
+                provision__in=ids
+            ).values_list(
                 "provision",
                 "statement__text",
                 "place",
@@ -44,7 +47,9 @@ class Text:
                 "statement__fingerprint",
                 "counts",
             ):
-                held[provision].append(Stored(statement_at(text, place), *rest))
+                value = statement_at(text, place)
+                joined_by = frozenset(_conjunction(value, held[provision]).split())
+                held[provision].append(Stored(value, statement_id, key, counts, joined_by))
         self.parts: dict[Place, Stored] = {
             (rows[pk].key, index): part
             for pk in provision_ids
@@ -63,3 +68,9 @@ class Text:
             for row in map(rows.__getitem__, provision_ids)
         )
         self.document = law.Document(law.Format.FORMEX, "", "", "", provisions)
+
+
+def _conjunction(item: law.Statement, before: list[Stored]) -> str:
+    lead_ins = (p.value for p in reversed(before) if p.value.role is law.Role.LEAD_IN)
+    above = (lead_in for lead_in in lead_ins if item.lead_in.endswith(lead_in.words))
+    return next((lead_in.conjunction for lead_in in above), "") if item.lead_in else ""

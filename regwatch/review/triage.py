@@ -20,16 +20,22 @@ class Superseded(Exception):
     """The report is no longer the record of the change. The message says what to do."""
 
 
-def triageable() -> QuerySet[Change]:
-    return Change.objects.filter(report__in=Report.objects.current())
-
-
 def worklist() -> QuerySet[Change]:
     """The changes that were news, and any from an act's history that someone has taken up."""
     news = Report.objects.filter(
         Q(event__isnull=False) | Q(kind=Report.Kind.VERSION, new_version__news=True)
     )
-    return triageable().filter(Q(report__in=news, minor=False) | Q(triage__isnull=False))
+    current = Report.objects.current()
+    # Two look-ups by index, where one condition with "or" would read every stored change.
+    announced = Change.objects.filter(report__in=news & current, minor=False)
+    taken_up = Triage.objects.filter(change__report__in=current)
+    ids = announced.order_by().values("pk").union(taken_up.values("change"), all=True)
+    return Change.objects.filter(pk__in=ids)
+
+
+def with_status(status: str) -> Q:
+    """A condition on changes."""
+    return Q(triage__status=status) | (Q(triage=None) if status == Status.OPEN else Q())
 
 
 @transaction.atomic
@@ -52,8 +58,9 @@ def decide(seen: Mapping[int, int], values: Mapping[str, Any], note: str, by: Us
             (Triage(change_id=pk) for pk in changes.values_list("pk", flat=True)),
             ignore_conflicts=True,
         )
-        rows = Triage.objects.filter(change__in=ids).select_related("owner", "change__old")
-        for row in rows.select_related("change__new").prefetch_related(*_REPORT):
+        rows = Triage.objects.filter(change__in=ids).order_by("change")
+        rows = rows.select_related("owner", "change__old", "change__new")
+        for row in rows.prefetch_related("change__report__act", "change__report__model"):
             outcome = merge(row, values, seen[row.change_id], by)
             refused += [f"{row.change.citation}: {sentence}" for sentence in outcome.refused]
             if outcome.done:
@@ -64,9 +71,6 @@ def decide(seen: Mapping[int, int], values: Mapping[str, Any], note: str, by: Us
             if outcome.done:
                 _record(row.change, " ".join(outcome.done), by)
     return refused
-
-
-_REPORT = ("change__report__act", "change__report__model")
 
 
 def carry_over(superseded: Report, fresh: Report) -> None:

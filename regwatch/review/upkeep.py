@@ -1,12 +1,13 @@
 """Bringing a register into line with today's text, the active model and the corrections."""
 
+from itertools import pairwise
+
 from regwatch.accounts.models import User
 from regwatch.analysis.reading import is_duty, side
 from regwatch.audit.trail import Topic, record
 from regwatch.labels.predictions import corrected_labels, stored_predictions
 from regwatch.labels.registry import active_model
 from regwatch.law.comparison import follow
-from regwatch.law.document import Statement
 from regwatch.law.text import normalise
 from regwatch.review.editing import stamp
 from regwatch.review.models import Duty, Register
@@ -55,12 +56,17 @@ class Upkeep:
 
         duties = list(register.duties.select_for_update().order_by("pk"))
         before = [_kept(duty) for duty in duties]
+        in_order = sorted(duties, key=lambda duty: (duty.position, duty.number))
         taken: dict[Place, Duty] = {}
         # Where sentences merge, the entry that people have worked on is the one that goes on.
         for duty in sorted(duties, key=lambda duty: not duty.adopted):
             if duty.part is not None:
                 self._follow(duty, (duty.provision, duty.part), taken)
         self._add(duties, taken)
+        # One that has gone stays after the entry that it used to follow.
+        for earlier, duty in pairwise(in_order):
+            if duty.part is None:
+                duty.position = earlier.position
         for duty, kept in zip(duties, before, strict=True):
             if _kept(duty)[1:] != kept[1:]:
                 duty.save()
@@ -77,7 +83,7 @@ class Upkeep:
             return
         taken[place] = duty
         old, new, cited = self._old.parts[was], self._new.parts[place], duty.citation
-        reworded = _reworded(old.value, new.value)
+        reworded = _reworded(old, new)
         if reworded and not (duty.status == Duty.State.REOPENED and duty.previous_id):
             duty.previous_id = duty.statement_id
         self._place(duty, place)
@@ -175,11 +181,13 @@ def _kept(duty: Duty) -> list[object]:
     return [getattr(duty, name) for name in _KEPT]
 
 
-def _reworded(old: Statement, new: Statement) -> bool:
+def _reworded(old: Stored, new: Stored) -> bool:
     """Typography is no change, nor is the "; and" that an item gains when its list grows."""
     if old == new:
         return False
-    before, after = (normalise(f"{s.lead_in} {s.words} {s.closing}") for s in (old, new))
+    before, after = (
+        normalise(f"{s.lead_in} {s.words} {s.closing}") for s in (old.value, new.value)
+    )
     # An "and" that becomes an "or", or a new extent; but not one that only one side states.
-    stated = [(old.joint.strip(" ;,."), new.joint.strip(" ;,.")), (old.extent, new.extent)]
+    stated = [(old.conjunctions, new.conjunctions), (old.value.extent, new.value.extent)]
     return before != after or any(a and b and a != b for a, b in stated)

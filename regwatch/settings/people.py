@@ -26,6 +26,7 @@ ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"  # only an admin can add an address
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]  # there may be no mail server for a code
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 # waitress has no TLS, so https means a proxy, and throttling must not take it for the client.
 ALLAUTH_TRUSTED_PROXY_COUNT = env.int("REGWATCH_PROXIES", int(SECURE_SSL_REDIRECT))
@@ -69,6 +70,6 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Acts, reports, changes and the obligations register. Read-only.",
     "VERSION": __version__,
     "SERVE_INCLUDE_SCHEMA": False,
+    "SCHEMA_PATH_PREFIX": "/api/",
     "SERVE_PERMISSIONS": REST_FRAMEWORK["DEFAULT_PERMISSION_CLASSES"],
-    "SWAGGER_UI_DIST": "SIDECAR",
 }

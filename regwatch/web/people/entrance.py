@@ -1,7 +1,10 @@
 """The first start, and the pages of django-allauth's that need to know more."""
 
+import logging
+
 from allauth.account import views as allauth
 from allauth.account.utils import perform_login
+from allauth.socialaccount.providers.openid_connect import views as oidc
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
@@ -9,11 +12,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.debug import sensitive_post_parameters
+from requests import RequestException
 
 from regwatch.accounts.links import add_person, first_admin_key
 from regwatch.accounts.models import Role, User
 from regwatch.audit.trail import Topic, record
 from regwatch.web.people.forms import FirstAdminForm
+
+logger = logging.getLogger(__name__)
 
 
 @login_not_required
@@ -45,4 +51,14 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
     if not settings.EMAIL_HOST:
         return render(request, "people/ask_an_admin.html")
     response: HttpResponse = allauth.password_reset(request)
+    return response
+
+
+@login_not_required
+def sign_on(request: HttpRequest, provider_id: str) -> HttpResponse:
+    try:
+        response: HttpResponse = oidc.login(request, provider_id)
+    except RequestException as error:
+        logger.warning("The single sign-on provider cannot be reached: %s", error)
+        return render(request, "socialaccount/authentication_error.html", status=502)
     return response

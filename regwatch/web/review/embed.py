@@ -25,6 +25,7 @@ class Picker:
 @dataclass(frozen=True)
 class Footer:
     triage: Triage | None  # None in a comparison that someone asked for
+    editable: bool
     notes: list[Note]
     pickers: list[Picker]
 
@@ -36,10 +37,13 @@ def attach(request: HttpRequest, rows: Sequence[Change]) -> None:
     notes = defaultdict(list)
     for note in Note.objects.filter(triage__change__in=rows).select_related("by"):
         notes[note.triage_id].append(note)
+    may_edit, undecided = person(request).can_review, Triage()
     for row in rows:
-        triage = triages.get(row.pk) or (Triage() if is_current(row.report) else None)
-        pickers = _pickers(row) if person(request).can_review else []
-        vars(row)["review"] = Footer(triage, notes[triage.pk] if triage else [], pickers)
+        current = is_current(row.report)
+        triage = triages.get(row.pk) or (undecided if current else None)
+        pickers = _pickers(row) if may_edit else []
+        written = notes[triage.pk] if triage else []
+        vars(row)["review"] = Footer(triage, may_edit and current, written, pickers)
 
 
 def narrow(changes: QuerySet[Change], request: HttpRequest) -> QuerySet[Change]:

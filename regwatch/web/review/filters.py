@@ -10,6 +10,7 @@ from regwatch.accounts.models import User
 from regwatch.audit.models import Entry, Topic
 from regwatch.reports.models import Change
 from regwatch.review.models import CLOSED, Duty, Status
+from regwatch.review.triage import with_status
 
 ANY = ("", "Any")
 DAY = forms.DateInput({"type": "date"}, "%Y-%m-%d")
@@ -46,10 +47,8 @@ class TriageFilter(Filter):
         status = self.chosen.get("status")
         if status in ("unfinished", "overdue"):
             changes = changes.exclude(triage__status__in=CLOSED)
-        elif status == Status.OPEN:
-            changes = changes.filter(Q(triage=None) | Q(triage__status=status))
         elif status:
-            changes = changes.filter(triage__status=status)
+            changes = changes.filter(with_status(status))
         if status == "overdue":
             changes = changes.filter(triage__due__lt=timezone.localdate())
         return changes.filter(self._owned("triage__owner", user))

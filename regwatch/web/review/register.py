@@ -13,7 +13,7 @@ from regwatch.accounts.roles import person, reviewer_required
 from regwatch.acts.models import Act
 from regwatch.audit.models import Entry
 from regwatch.jobs.register import refresh_register
-from regwatch.law.comparison.words import hunks, redline
+from regwatch.law.comparison.words import redline
 from regwatch.review.models import Duty
 from regwatch.review.register import enter, register_of
 from regwatch.web.review.filters import RegisterFilter
@@ -21,7 +21,7 @@ from regwatch.web.review.forms import DutyForm, selection
 from regwatch.web.review.responses import from_htmx, not_saved, saved_in_bulk
 
 PER_PAGE = 50
-DUTIES = Duty.objects.select_related("statement", "previous", "owner")
+DUTIES = Duty.objects.select_related("statement", "previous", "owner").prefetch_related("register")
 
 
 def register(request: HttpRequest, pk: int) -> HttpResponse:
@@ -57,6 +57,7 @@ def duty(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "act": found.register.act,
         "duty": _redlined([found])[0],
+        "statements": [found.statement_id],
         "entries": Entry.objects.filter(subject=f"duty:{pk}", act=found.register.act.identifier),
     }
     return render(request, "review/duty.html", context)
@@ -111,6 +112,5 @@ def _redlined(duties: Iterable[Duty]) -> list[Duty]:
     rows = list(duties)
     for row in rows:
         if row.previous:
-            old, new = row.previous.text, row.statement.text
-            vars(row)["redline"] = redline(old, new, hunks(old, new))
+            vars(row)["redline"] = redline(row.previous.text, row.statement.text)
     return rows

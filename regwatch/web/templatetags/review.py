@@ -1,10 +1,14 @@
 """What the review slots of the reading pages need to know."""
 
+from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from django import template
 from django.db.models import F, Q
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import format_html, format_html_join
 
 from classifier import LABELS
 from regwatch.accounts.roles import person
@@ -15,6 +19,7 @@ from regwatch.review.triage import worklist
 from regwatch.web.review.embed import is_current, last_reviewed
 from regwatch.web.review.filters import TriageFilter
 from regwatch.web.review.forms import TriageForm
+from regwatch.web.templatetags.regwatch import label_name
 
 register = template.Library()
 register.filter(is_current)
@@ -22,9 +27,32 @@ register.filter(is_current)
 ON_DASHBOARD = 6
 
 
-@register.simple_tag
-def labels() -> tuple[str, ...]:
-    return LABELS
+@register.simple_tag(takes_context=True)
+def label_picker(context: template.Context, caption: str, label: str, ids: Iterable[int]) -> str:
+    """Not a template, as a page has a hundred of these and most of each is the same."""
+    return format_html(
+        '<form method="post" {} role="group" aria-label="Correct the {}">'
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">{}<span>{}:</span>{}</form>',
+        _correction_target(),
+        caption.lower(),
+        context["csrf_token"],
+        format_html_join("", '<input type="hidden" name="statement" value="{}">', zip(ids)),
+        caption,
+        _label_buttons(label),
+    )
+
+
+@cache
+def _correction_target() -> str:
+    return format_html('action="{0}" hx-post="{0}" hx-swap="none"', reverse("correct"))
+
+
+@cache
+def _label_buttons(shown: str) -> str:
+    buttons = ((label, str(label == shown).lower(), label_name(label)) for label in LABELS)
+    return format_html_join(
+        "", '<button name="label" value="{}" aria-pressed="{}">{}</button>', buttons
+    )
 
 
 @register.simple_tag
