@@ -29,6 +29,7 @@ GATE = "A visitor shall not open a gate that bears a red notice."
             "Directive 2099/3/EC",
             "on zoos",
         ),
+        ("COUNCIL DECISION of 3 May 2099 on bats", "Council Decision of 3 May 2099", "on bats"),
         ("Zoos Regulations 2099", "Zoos Regulations 2099", ""),
     ],
 )

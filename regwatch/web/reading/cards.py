@@ -100,6 +100,7 @@ class Section:
     provision: ChangedProvision
     report: Report
     cards: list[Card]
+    first: bool  # in another order than the act's, a provision may come up again
 
     @property
     def summary(self) -> str:
@@ -130,10 +131,12 @@ def sections(request: HttpRequest, ids: Sequence[int], reports: Sequence[Report]
         row.report = by_id[row.report_id]
     embed.attach(request, rows)
     pairs = zip(rows, change_values(rows, affected=False), strict=True)
-    result = []
+    result, met = [], set()
     for provision, run in groupby(pairs, lambda pair: pair[0].provision):
         cards: list[Card] = []
         for row, value in run:
             cards.append(Card(row, value, cards[-1].value if cards else None))
-        result.append(Section(provision, by_id[provision.report_id], cards))
+        first = provision.position not in met
+        met.add(provision.position)
+        result.append(Section(provision, by_id[provision.report_id], cards, first))
     return result

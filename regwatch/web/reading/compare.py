@@ -23,14 +23,13 @@ def _not_too_large(file: UploadedFile) -> None:
 
 
 class UploadForm(forms.Form):
-    old = forms.FileField(label="Earlier text", validators=[_not_too_large])
-    new = forms.FileField(label="Later text", validators=[_not_too_large])
+    old = forms.FileField(label="Earlier text", label_suffix="", validators=[_not_too_large])
+    new = forms.FileField(label="Later text", label_suffix="", validators=[_not_too_large])
 
 
 def compare(request: HttpRequest) -> HttpResponse:
     user = person(request)
-    sent = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = UploadForm(*sent, label_suffix="")
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         old, new = form.cleaned_data["old"], form.cleaned_data["new"]
         return redirect(request_upload(old.name, old.read(), new.name, new.read(), user))

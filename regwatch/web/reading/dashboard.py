@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from django.contrib import messages
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -36,7 +36,6 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     if not Act.objects.exists() and not _news(person(request)).exists():
         return render(request, "reading/welcome.html")
     news = _news(person(request)).order_by("-pk")
-    latest = Report.objects.current().filter(new_version__applies_from__isnull=False)
     late = Act.objects.filter(watched=True, check_due__lt=timezone.now() - GRACE)
     context = {
         "overdue": {
@@ -44,9 +43,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         },
         "news": list(news.select_related("act", "version", "report")[:NEWS_SHOWN]),
         "news_count": news.count(),
-        "latest": latest.select_related("act", "old_version", "new_version").order_by(
-            F("new_version__applies_from").desc(), "-pk"
-        )[:LATEST_SHOWN],
+        "latest": _latest(),
         "horizons": _horizons(),
         "has_example": example_acts().exists(),
         "working": under_way(report_job).count(),
@@ -84,6 +81,14 @@ def _news(user: User) -> QuerySet[Event]:
     mine = Q(act__in=subscribed_acts(user)) | Q(search__in=user.searches.all())
     seen = Seen.objects.filter(user=user, event=OuterRef("pk"))
     return Event.objects.filter(mine, ~Exists(seen), history=False).exclude(kind__in=HEALTH)
+
+
+def _latest() -> QuerySet[Report]:
+    dated = Report.objects.current().filter(new_version__applies_from__isnull=False)
+    dated = dated.order_by("-new_version__applies_from", "-pk")
+    # Ids first: joined to their acts, every report would be fetched only to be sorted.
+    ids = list(dated.values_list("pk", flat=True)[:LATEST_SHOWN])
+    return dated.filter(pk__in=ids).select_related("act", "old_version", "new_version")
 
 
 def _horizons() -> list[tuple[str, list[Coming], list[Coming]]]:

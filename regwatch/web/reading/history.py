@@ -12,9 +12,11 @@ from regwatch.acts.models import Act, Part, Placement, Provision, Version
 from regwatch.labels.models import Prediction
 from regwatch.labels.registry import active_model
 from regwatch.reports.models import Change, ChangedProvision, Report
-from regwatch.web.reading.cards import PER_PAGE, sections
+from regwatch.web.reading.cards import sections
 from regwatch.web.reading.charts import chart
 from regwatch.web.reading.versions import with_text
+
+PER_PAGE = 25  # changes
 
 
 def history(request: HttpRequest, pk: int, key: str) -> HttpResponse:

@@ -11,6 +11,7 @@ from regwatch.analysis.reading import Group
 from regwatch.law.changes import Kind
 from regwatch.reports.models import Report
 
+LEAST_SCALE = 5  # changes: so that a single one does not look like a rewrite
 NAMED_SHARE = 0.04  # of the map's width: a narrower division has no room for its name
 
 
@@ -67,7 +68,7 @@ def act_map(report: Report, changed: list[Stop]) -> Map | None:
         return None
     size = len(places)
     index_of = {key: index for index, (key, _) in enumerate(places)}
-    tallest = log1p(max(stop.changes for stop in changed))
+    tallest = log1p(max(LEAST_SCALE, *(stop.changes for stop in changed)))
     width = f"{min(max(80 / size, 0.25), 3):.2f}%"
     columns = []
     for stop in changed:

@@ -85,7 +85,8 @@ def text(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _reading(version: Version, key: str | None, page_number: str | None) -> dict[str, Any]:
     contents = _contents(version)
-    page = Paginator(_pages([p for p in contents if p.key == key] if key else contents), 1)
+    whole = _pages(contents)
+    page = Paginator(_pages([p for p in contents if p.key == key]) if key else whole, 1)
     shown = page.get_page(page_number)
     passages = shown[0] if shown else []
     _fill(passages)
@@ -93,6 +94,9 @@ def _reading(version: Version, key: str | None, page_number: str | None) -> dict
     at = next((at for at, provision in enumerate(contents) if provision.key == key), None)
     return {
         "page": shown,
+        "page_in_act": next(
+            (n for n, on in enumerate(whole, 1) if any(p.provision.key == key for p in on)), 1
+        ),
         "passages": passages,
         "on_page": {passage.provision.pk for passage in passages},
         "divisions": [

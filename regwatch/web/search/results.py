@@ -13,7 +13,7 @@ from regwatch.acts.models import Act, Part, Placement, Version
 from regwatch.reports.models import Change, Report
 from regwatch.web.search.index import Phrase, statements_matching
 
-MOST = 1000  # matching statements looked at; the page says so when there are more
+MOST = 500  # matching statements looked at; the page says so when there are more
 QUOTED = 2  # statements shown for a provision
 BEFORE, LENGTH = 110, 340  # characters of an excerpt
 
@@ -73,8 +73,14 @@ def provision_hits(results: Sequence[list[int]]) -> list[ProvisionHit]:
 
 def in_changes(wanted: Sequence[Phrase], act: Act | None) -> Found:
     """Newest first."""
-    reports = Report.objects.current().filter(pk=OuterRef("report"))
-    changes = Change.objects.filter(Exists(reports.filter(act=act) if act else reports)).order_by()
+    reports = Report.objects.current()
+    # Written so that the database starts from the act if there is one, and else from the matches.
+    within = (
+        Q(report__in=reports.filter(act=act))
+        if act
+        else Exists(reports.filter(pk=OuterRef("report")))
+    )
+    changes = Change.objects.filter(within).order_by()
     columns = ("report__new_version__applies_from", "report", "position", "pk")
     rows = {
         row

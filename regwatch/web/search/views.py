@@ -70,7 +70,7 @@ def _cited(query: str, act: Act | None) -> list[Placement]:
     key, name = citation(query)
     if not key or not (name or act):
         return []
-    acts = acts_named(name) if name else Act.objects.filter(pk=act and act.pk)
+    acts = Act.objects.filter(pk=act.pk) if act and not name else acts_named(name)
     placed = sorted(cited(key, acts.order_by("identifier")[:ACTS_SHOWN]), key=results.begins)
     chosen = []
     for act_id in sorted({placement.version.act_id for placement in placed}):

@@ -97,7 +97,7 @@ def redline(spans: Iterable[Span], side: str = "") -> str:
 @register.filter
 def instrument(act: str) -> str:
     """An amending act, linked to its official text."""
-    url = identifiers.official_url(act)
+    url = act and identifiers.official_url(act)
     link = '<a href="{url}" title="{act}" rel="noreferrer">{name}</a>' if url else "{name}"
     return format_html(link, url=url, act=act, name=titles.cited_as(act))
 

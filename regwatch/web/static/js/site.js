@@ -52,3 +52,9 @@ if (here) {
   const rail = here.closest(".rail");
   rail.scrollTop = here.offsetTop - rail.clientHeight / 4;
 }
+
+// A report of several pages is printed from its one-page view.
+if (location.hash === "#print") {
+  history.replaceState(null, "", location.pathname + location.search);
+  addEventListener("load", () => window.print());
+}
