@@ -87,7 +87,7 @@ def _corrected(scores: Matrix, example: Example) -> Matrix:
     # The label that rises and those that fall meet halfway.
     best, rival = scores[given].max(), scores[~given].max(initial=-np.inf)
     top = max(best, (best + rival + LEAD) / 2)
-    changed = np.minimum(scores, top - LEAD)
+    changed: Matrix = np.minimum(scores, top - LEAD)
     changed[given] = top + np.log(shares[given] / shares.max())
     return changed
 
@@ -134,7 +134,8 @@ def _around(
     kind = [text for text, label in stored if rule.covers(text, label)]
     kind += [e.text for e in corrections if rule.covers(e.text, rule.overruled[0])]
     for text in random.choices(kind, k=count):
-        yield _spliced(*random.sample([text, random.choice(others)], 2), random)
+        first, second = random.sample([text, random.choice(others)], 2)
+        yield _spliced(first, second, random)
         # Without one of the rule's words, or with it somewhere else.
         word = random.choice(words)
         rest = [found for found in text.split() if found.casefold() != word]

@@ -18,8 +18,8 @@ from classifier.text import key
 LONGEST_PHRASE = 4  # words
 MIN_CORRECTIONS = 5
 MIN_EVIDENCE = 20.0  # a log-likelihood ratio, far above the best of many phrases by chance
-WORD_COST = 2.0  # in the same unit, so that of two wordings that fit the shorter wins
-PHRASE_COST = 6.0
+WORD_BONUS = 0.25  # in the same unit, so that of two wordings that fit the narrower wins
+PAIR_COST = 8.0
 MIN_AGREEMENT = 0.8  # among the corrections that a rule would cover
 # A model's slips lie among the statements that it was least sure of. A rule's corrections do not.
 SLIPS = 0.2
@@ -98,8 +98,8 @@ def _likeliest_wording(group: Sequence[_Case], alike: Sequence[_Case]) -> Wordin
         if held < MIN_CORRECTIONS:
             return 0.0
         usual = (len(outside[wording[0]] & outside[wording[-1]]) + 1) / (len(alike) + 2)
-        cost = WORD_COST * len(" ".join(wording).split()) + PHRASE_COST * (len(wording) - 1)
-        return _surprise(held, len(group), usual) - cost
+        bonus = WORD_BONUS * len(" ".join(wording).split()) - PAIR_COST * (len(wording) - 1)
+        return _surprise(held, len(group), usual) + bonus
 
     singles = sorted(((phrase,) for phrase in common), key=evidence, reverse=True)
     pairs = [(first, second) for (first,) in singles[:10] for second in common]

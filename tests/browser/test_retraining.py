@@ -45,7 +45,7 @@ def test_correct_retrain_compare_promote_and_roll_back(visit, worker, news, admi
     told = Delivery.objects.count(), Email.objects.count(), len(mailoutbox)
     worker.start()
 
-    page = visit("/training/labelling/", admin)
+    page = visit("/labels/queue/", admin)
     page.get_by_role("button", name="Other").first.click()
     expect(page.get_by_text("Saved")).to_be_visible()
     assert Correction.objects.count() == 101

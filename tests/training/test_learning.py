@@ -13,6 +13,7 @@ from regwatch.training import learning, lessons, replay
 from regwatch.training.comparison import CHECK_SET, HELD_BACK, TEST_ACTS, Verdict
 from regwatch.training.options import Options
 from regwatch.training.orders import Order
+from tests.classifier.conftest import encoder  # noqa: F401
 from tests.training.cast import MODALS, labelled, sentences, tiny
 
 STORED = [s for modal in MODALS for s in sentences(modal)[:60]]
@@ -104,8 +105,10 @@ def test_a_full_run_on_the_data_set_is_calibrated_and_tested_on_other_acts(learn
     assert tested.candidate["accuracy"] > 0.9
 
 
-def test_a_full_run_on_a_small_file_keeps_the_parents_calibration(learn):
-    outcome, candidate = learn(options=Options("fusion", epochs=1), uploaded=labelled(20))
-    assert candidate.network.architecture.name == "fusion"
+@pytest.mark.parametrize("architecture", ["fusion", "transformer"])
+def test_a_full_run_on_a_small_file_keeps_the_parents_calibration(learn, architecture, encoder):  # noqa: F811
+    options = Options(architecture, encoder=encoder, epochs=1)
+    outcome, candidate = learn(options=options, uploaded=labelled(20))
+    assert candidate.network.architecture.name == architecture
     assert "too few true labels" in outcome.notes[0]
     assert outcome.trials[-1].name == "Held-back rows of the file"

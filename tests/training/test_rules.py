@@ -26,7 +26,7 @@ def corrections(modal, *labels, count=40, confidence=0.99):
 
 def test_the_wording_behind_like_corrections_is_found():
     rules = find_rules(corrections("may only", "obligation", count=60), STORED)
-    assert len(rules) == 1
+    assert [rule.phrases for rule in rules] == [("may only",)]
     assert ruling(rules, "Pilots MAY ONLY land by day.", "prohibition") == "obligation"
     assert ruling(rules, "Pilots shall not land by day.", "prohibition") is None
     assert ruling(rules, "Pilots may land by day.", "permission") is None

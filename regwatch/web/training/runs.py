@@ -21,7 +21,8 @@ PER_PAGE = 50
 
 @admin_required
 def retrain(request: HttpRequest) -> HttpResponse:
-    form = RunForm(request.POST, request.FILES) if request.method == "POST" else RunForm()
+    sent = request.method == "POST"
+    form = RunForm(request.POST if sent else None, request.FILES or None, label_suffix="")
     if form.is_valid():
         by = person(request)
         try:

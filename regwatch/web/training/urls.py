@@ -14,9 +14,9 @@ urlpatterns = [
     path("training/runs/<int:pk>/progress/", runs.progress, name="run-progress"),
     path("training/runs/<int:pk>/cancel/", runs.cancel, name="cancel-run"),
     path("training/runs/<int:pk>/flips/", runs.flips, name="flips"),
-    path("training/labelling/", labels.queue, name="labelling"),
-    path("training/labelling/<int:pk>/", labels.label, name="label-statement"),
-    path("training/corrections/", labels.corrections, name="corrections"),
-    path("training/corrections.csv", labels.export, name="export-corrections"),
+    path("labels/queue/", labels.queue, name="labelling"),
+    path("labels/queue/<int:pk>/", labels.label, name="label-statement"),
+    path("labels/corrections/", labels.corrections, name="corrections"),
+    path("labels/corrections.csv", labels.export, name="export-corrections"),
     path("reports/<int:pk>/first-labels/", labels.first_shown, name="first-labels"),
 ]
