@@ -120,6 +120,15 @@ def test_context_marks_the_statement_among_its_neighbours(
     assert neighbour in page
 
 
+def test_a_statement_that_left_is_shown_in_the_provision_as_it_stood(get):
+    lion = "A keeper shall feed each lion twice a day and record the weight of every meal."
+    owl, gate = "An inspector may enter the owl house.", "Gates shall be painted red each spring."
+    act = store({"20200101": [owl, f"{gate} {lion}"], "20210101": [f"{owl} {lion}", gate]})
+    left = act.reports.get().changes.get(moved_to="article-1")
+    page = get(reverse("change-context", args=[left.pk]))
+    assert page.texts("//main//p[contains(@class, 'line')]") == [gate, lion]
+
+
 def test_a_changed_definition_lists_the_duties_that_use_it(get, amendment):
     page = get(get(amendment.get_absolute_url()).link("this term"))
     assert "shall report a serious incident" in page

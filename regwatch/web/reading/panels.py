@@ -21,8 +21,10 @@ STRONG, WEAK = 0.5, 0.15  # of the weight of the word that mattered most
 def context(request: HttpRequest, pk: int) -> HttpResponse:
     row = _row(pk)
     (value,) = change_values([row], affected=False)
-    own = next(side.statement for side in (value.new, value.old) if side)
-    parts = _provision_text(row)
+    stayed = value.new is not None and not row.moved_to
+    side = value.new if stayed else value.old
+    assert side
+    own, parts = side.statement, _provision_text(row, stayed)
     # A split or merged sentence is stored joined, so its text is no one part's.
     likeness = [
         (part.citation == own.citation) + 2 * bool(part.words and part.words in own.words)
@@ -32,7 +34,8 @@ def context(request: HttpRequest, pk: int) -> HttpResponse:
     start = max(at - AROUND, 0)
     values = {
         "row": row,
-        "version": row.report.new_version if row.new_id else row.report.old_version,
+        "stayed": stayed,
+        "version": row.report.new_version if stayed else row.report.old_version,
         "parts": parts[start : at + AROUND + 1],
         "at": at - start,
         "before": start,
@@ -76,15 +79,15 @@ def _panel(request: HttpRequest, template: str, values: dict[str, Any]) -> HttpR
     return render(request, page, {**values, "panel": template})
 
 
-def _provision_text(row: Change) -> Sequence[Statement]:
-    """The provision as it now stands, or as it stood if the statement has gone."""
+def _provision_text(row: Change, stayed: bool) -> Sequence[Statement]:
+    """The provision as it now stands, or as it stood if the statement has left it."""
     report, provision = row.report, row.provision
-    key = provision.key if row.new_id else provision.old_key or provision.key
+    key = provision.key if stayed else provision.old_key or provision.key
     if report.kind in (Report.Kind.UPLOAD, Report.Kind.REISSUE):
         # Only a version's present text is stored in parts.
-        document = document_of(report.new_snapshot if row.new_id else report.old_snapshot)
+        document = document_of(report.new_snapshot if stayed else report.old_snapshot)
         return next((p.parts for p in document.provisions if p.id == key), ())
-    version = report.new_version_id if row.new_id else report.old_version_id
+    version = report.new_version_id if stayed else report.old_version_id
     parts = Part.objects.filter(provision__placements__version=version, provision__key=key)
     return [part.value for part in parts.select_related("statement")]
 
