@@ -129,15 +129,17 @@ def _replace(outdated: Report | None, fresh: Report, versions: list[Version]) ->
 
 
 def _spanning(fresh: Report, versions: list[Version]) -> list[Report]:
-    """The superseded reports whose span takes in this one's, oldest first."""
+    """The reports whose span takes in this one's, oldest first.
+
+    One may still be current, while a later version within its span is being fetched.
+    """
     ids = [version.pk for version in versions]
-    superseded = Report.objects.filter(
+    wider = Report.objects.filter(
         kind=Report.Kind.VERSION,
-        state=Report.State.SUPERSEDED,
         old_version__in=ids[: ids.index(fresh.new_version_id)],
         new_version__in=ids[ids.index(fresh.new_version_id) :],
     )
-    return list(superseded.order_by("pk"))
+    return list(wider.exclude(pk=fresh.pk).order_by("pk"))
 
 
 def _announce(version: Version, kind: Event.Kind, key: str, found: Report | None = None) -> None:
