@@ -17,7 +17,7 @@ def reference(request: HttpRequest) -> HttpResponse:
         if "allOf" in of:
             return kind(of["allOf"][0]) + (" or null" if of.get("nullable") else "")
         if "$ref" in of:
-            name = of["$ref"].rpartition("/")[2]
+            name: str = of["$ref"].rpartition("/")[2]
             return (
                 name
                 if "properties" in shapes[name] and not name.startswith("Paginated")
@@ -27,7 +27,9 @@ def reference(request: HttpRequest) -> HttpResponse:
             return " | ".join(of["enum"])
         if "results" in of.get("properties", ()):
             return f"a page of {kind(of['properties']['results']['items'])}"
-        text = f"list of {kind(of['items'])}" if "items" in of else of.get("format", of["type"])
+        text = (
+            f"list of {kind(of['items'])}" if "items" in of else str(of.get("format", of["type"]))
+        )
         return f"{text} or null" if of.get("nullable") else text
 
     def row(name: str, of: Schema, description: str) -> tuple[str, str, str]:

@@ -60,12 +60,12 @@ class Changes(viewsets.ReadOnlyModelViewSet[Change]):
         reports = Report.objects.current() if self.action == "list" else Report.objects.all()
         return Change.objects.filter(report__in=reports.filter(kind__in=_RECORD)).order_by("pk")
 
-    def list(self, request: Request) -> Response:  # type: ignore[override]
+    def list(self, request: Request) -> Response:
         # Paged by id alone, so that a late page does not read every row before it.
         ids = self.filter_queryset(self.get_queryset()).values_list("pk", flat=True)
         return self.get_paginated_response(_changes(self.paginate_queryset(ids) or ()))
 
-    def retrieve(self, request: Request, pk: str) -> Response:  # type: ignore[override]
+    def retrieve(self, request: Request, pk: str) -> Response:
         return Response(_changes([self.get_object().pk])[0])
 
 
@@ -75,7 +75,7 @@ class Register(generics.ListAPIView[Duty]):
     serializer_class = serializers.DutySerializer
     filterset_class = filters.DutyFilter
 
-    def filter_queryset(self, queryset: QuerySet[Duty]) -> QuerySet[Duty]:
+    def filter_queryset(self, queryset: QuerySet[Duty, Any]) -> QuerySet[Duty, Any]:
         act = get_object_or_404(Act, pk=self.kwargs["pk"])
         register = register_of(act)
         refresh_register(act.pk)

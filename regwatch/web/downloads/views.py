@@ -19,8 +19,8 @@ from regwatch.web.review.filters import RegisterFilter, TrailFilter
 
 MAX_TRAIL_ROWS = 100_000
 REGISTER = (
-    *("Id", "Act", "Version", "Citation", "Label", "Text", "Standing", "Status"),
-    *("Last change", "Owner", "Control", "Source"),
+    *("Id", "Citation", "Label", "Text", "Status", "Owner", "Control"),
+    *("Standing", "Last change", "Act", "Version", "Source"),
 )
 TRAIL = {
     "Number": "pk",
@@ -50,16 +50,16 @@ def register(request: HttpRequest, pk: str, suffix: str) -> HttpResponseBase:
     rows = (
         (
             duty.reference,
-            act.identifier,
-            found.version_name,
             duty.citation,
             duty.label,
             duty.statement.text,
-            duty.get_standing_display(),
             duty.get_status_display(),
-            duty.reason,
             duty.owner,
             duty.control,
+            duty.get_standing_display(),
+            duty.reason,
+            act.identifier,
+            found.version_name,
             credit(act.identifier),
         )
         for duty in RegisterFilter(request.GET).apply(duties, person(request))

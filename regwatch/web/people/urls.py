@@ -1,7 +1,7 @@
 from allauth.account import urls as account
 from allauth.socialaccount import urls as social
 from allauth.socialaccount.providers.openid_connect import views as oidc
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from regwatch.web.people import entrance, manage, profile
 
@@ -19,7 +19,7 @@ _ALLAUTH = {
     "socialaccount_login_error",
 }
 
-_account = [
+_account: list[URLPattern | URLResolver] = [
     path("", profile.profile, name="profile"),
     path("tokens/", profile.tokens, name="tokens"),
     path("tokens/<int:pk>/revoke/", profile.revoke_token, name="revoke-token"),

@@ -80,3 +80,7 @@ def selection(data: QueryDict) -> dict[int, int]:
     """The ticked rows, each with the revision that was on the page."""
     ticked = _SEEN.findall(" ".join(data.getlist("rows")))
     return {int(pk): int(revision) for pk, revision in ticked}
+
+
+def posted_ids(data: QueryDict, name: str) -> list[int]:
+    return [int(value) for value in data.getlist(name) if value.isdecimal() and len(value) <= 18]

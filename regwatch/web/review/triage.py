@@ -21,7 +21,7 @@ from regwatch.web.reading.cards import PER_PAGE, sections
 from regwatch.web.reading.filters import ChangeFilter
 from regwatch.web.review import embed
 from regwatch.web.review.filters import TriageFilter
-from regwatch.web.review.forms import TriageForm, selection
+from regwatch.web.review.forms import TriageForm, posted_ids, selection
 from regwatch.web.review.responses import back, from_htmx, not_saved, saved_in_bulk
 
 
@@ -29,8 +29,8 @@ def triage(request: HttpRequest) -> HttpResponse:
     form = TriageFilter({"status": "unfinished", **request.GET.dict()})
     changes = form.apply(worklist(), person(request))
     # What is due comes first, then the newest report, with its duties leading.
-    order = [F("triage__due").asc(nulls_last=True), "-report", "group", "position"]
-    listed = changes.order_by(*order).values_list("pk", "report")
+    due = F("triage__due").asc(nulls_last=True)
+    listed = changes.order_by(due, "-report", "group", "position").values_list("pk", "report")
     page = Paginator(listed, PER_PAGE).get_page(request.GET.get("page"))
     reports = Report.objects.select_related("act", "old_version", "new_version")
     on_page = list(reports.filter(pk__in={report for _, report in page}))
@@ -75,11 +75,9 @@ def triage_change(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def triage_many(request: HttpRequest) -> HttpResponse:
     form, seen = TriageForm(request.POST), selection(request.POST)
-    if request.POST.get("everything", "").isdecimal():
+    if whole := posted_ids(request.POST, "everything"):
         query = QueryDict(request.POST.get("query"))
-        changes = ChangeFilter(query).apply(
-            Change.objects.filter(report=request.POST["everything"])
-        )
+        changes = ChangeFilter(query).apply(Change.objects.filter(report__in=whole))
         changes = TriageFilter(query).apply(changes, person(request))
         # Changes on other pages were not seen, so nobody's decision on them is overwritten.
         seen = dict.fromkeys(changes.values_list("pk", flat=True), 0) | seen
@@ -97,7 +95,7 @@ def triage_many(request: HttpRequest) -> HttpResponse:
 @reviewer_required
 @require_POST
 def correct_label(request: HttpRequest) -> HttpResponse:
-    ids = [pk for pk in request.POST.getlist("statement") if pk.isdecimal() and len(pk) < 19]
+    ids = posted_ids(request.POST, "statement")
     statements, label = Statement.objects.filter(pk__in=ids), request.POST.get("label", "")
     if label not in LABELS or not statements:
         return HttpResponse("Name a stored statement and a label.", "text/plain", status=400)

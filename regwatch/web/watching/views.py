@@ -17,6 +17,7 @@ from regwatch.jobs import discover
 from regwatch.jobs import watch as watching
 from regwatch.law.identifiers import InvalidIdentifier
 from regwatch.sources.contract import Found
+from regwatch.web.review.forms import posted_ids
 from regwatch.web.review.responses import back
 from regwatch.web.watching.forms import SearchForm, WatchlistForm
 from regwatch.web.watching.watchlist import Row
@@ -51,8 +52,7 @@ def find(request: HttpRequest) -> HttpResponse:
 
 @reviewer_required
 def import_watchlist(request: HttpRequest) -> HttpResponse:
-    posted = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    form = WatchlistForm(*posted, label_suffix="")
+    form = WatchlistForm(request.POST or None, request.FILES or None, label_suffix="")
     if not form.is_valid():
         return render(request, "watching/watch.html", {"form": form})
     results = [_import(row, person(request)) for row in form.cleaned_data["rows"]]
@@ -76,8 +76,8 @@ def unwatch(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def check_now(request: HttpRequest) -> HttpResponse:
     """The act that is named, or else all of them."""
-    acts, pk = Act.objects.all(), request.POST.get("act", "")
-    watching.check_now(acts.filter(pk=pk) if pk.isdecimal() else acts)
+    named = posted_ids(request.POST, "act")
+    watching.check_now(Act.objects.filter(pk__in=named) if named else Act.objects.all())
     messages.success(request, "A check has been asked for. Reload in a moment to see its result.")
     return back(request)
 

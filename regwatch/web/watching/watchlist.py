@@ -56,7 +56,7 @@ def read_watchlist(text: str) -> list[Row]:
     tables = [whole, *(_split(lines, separator) for separator in ",;\t|")]
     table, column = max(
         ((table, column) for table in tables for column in range(_width(table))),
-        key=lambda choice: _fitness(*choice, read),
+        key=lambda choice: _fitness(choice[0], choice[1], read),
         default=([], 0),
     )
     rows = list(_rows(table, column, read))
