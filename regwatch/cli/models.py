@@ -22,7 +22,6 @@ def command(as_json: bool) -> None:
                 "name": model.name,
                 "active": model.active,
                 "shipped": model.shipped,
-                "architecture": model.manifest["architecture"]["name"],
                 "created": model.created.isoformat(timespec="seconds"),
                 "parent": run and run.parent.name,
                 "verdict": run and run.verdict,

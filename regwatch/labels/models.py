@@ -13,7 +13,6 @@ class TrainedModel(models.Model):
     shipped = models.BooleanField(default=False)
     active = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
-    manifest = models.JSONField(default=dict)  # its architecture, calibration and scores
 
     class Meta:
         constraints = [

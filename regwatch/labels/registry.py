@@ -6,7 +6,6 @@ which is checked against its checksums and made again whenever it is missing or 
 
 import shutil
 import threading
-from dataclasses import asdict
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,17 +34,16 @@ def active_model() -> TrainedModel:
 
 def shipped_model(*, active: bool = False) -> tuple[TrainedModel, bool]:
     """The model that came with this release, and whether it is new to the database."""
-    manifest = classifier.describe(classifier.SHIPPED)
     return TrainedModel.objects.get_or_create(
-        name=manifest.name,
-        defaults={"shipped": True, "active": active, "manifest": asdict(manifest)},
+        name=classifier.describe(classifier.SHIPPED).name,
+        defaults={"shipped": True, "active": active},
     )
 
 
 @transaction.atomic
 def register(name: str, folder: Path) -> TrainedModel:
     """Keep the model in a folder, without making it active."""
-    model = TrainedModel.objects.create(name=name, manifest=asdict(classifier.describe(folder)))
+    model = TrainedModel.objects.create(name=name)
     keep_files(model, folder)
     return model
 

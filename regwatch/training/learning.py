@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from random import Random
+from textwrap import shorten
 
 import classifier
 from classifier import Prediction, vectors
@@ -27,6 +28,7 @@ from regwatch.training.rules import Rule, find_rules, overruled, ruling
 
 POOL = 20_000  # statements searched for house rules and drawn on for the replay
 TRANSFORMER_EPOCHS = 3
+LOSSES_SHOWN = 5
 TRAINING_STARTS, TRAINING_ENDS = 0.15, 0.8
 
 Tell = Callable[[float, str], None]  # how much is done, and a line for the log or nothing
@@ -77,6 +79,8 @@ class Learner:
         self.tell(TRAINING_ENDS, "Comparing the candidate with the active model.")
         trials = self._trials(candidate, rules)
         verdict, grounds = comparison.judge(*trials[:2])
+        if trials[0].lost:
+            self._note_losses(candidate, rules)
         if unchanged:
             verdict, grounds = Verdict.SAME, ["There was nothing new to learn.", *grounds]
         shown = [trial for trial in trials if trial.count]
@@ -215,6 +219,21 @@ class Learner:
             trial(comparison.TEST_ACTS, self.dataset.test, rules),
             trial(comparison.UPLOAD_TEST, self.upload.test),
         ]
+
+    def _note_losses(self, candidate: Model, rules: list[Rule]) -> None:
+        """So that an admin can tell a toss-up that fell the other way from real forgetting."""
+        checks = [e for e in check_set() if not ruling(rules, e.text, e.label)]
+        before, after = (m.predict(e.text for e in checks) for m in (self.parent, candidate))
+        lost = [
+            (was.probabilities[was.label], example, now.label)
+            for example, was, now in zip(checks, before, after, strict=True)
+            if was.label == example.label != now.label
+        ]
+        for sure, example, label in sorted(lost, key=lambda loss: -loss[0])[:LOSSES_SHOWN]:
+            self._note(
+                f"Lost on the check set: “{shorten(example.text, 140, placeholder='…')}” is "
+                f"{example.label}, not {label}. The active model was {sure:.0%} sure."
+            )
 
     def _stored_predictions(self, candidate: Model) -> list[Prediction]:
         stored = self.order.stored

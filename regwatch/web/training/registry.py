@@ -24,7 +24,7 @@ RUNS_SHOWN = 20
 @admin_required
 def overview(request: HttpRequest) -> HttpResponse:
     active = active_model()
-    models = TrainedModel.objects.select_related("run").defer("manifest", "run__findings")
+    models = TrainedModel.objects.select_related("run").defer("run__findings")
     history = Switch.objects.filter(state__in=Switch.MADE).select_related("model", "previous", "by")
     context = {
         "active": active,
