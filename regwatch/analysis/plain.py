@@ -32,11 +32,11 @@ def _provision(provision: ReportedProvision) -> Values:
         "citation": provision.citation,
         "heading": provision.heading,
         **_amendments(provision.amendments),
-        "changes": [_change(change, provision.id) for change in provision.changes],
+        "changes": [change_values(change, provision.id) for change in provision.changes],
     }
 
 
-def _change(change: ReportedChange, provision_id: str) -> Values:
+def change_values(change: ReportedChange, provision_id: str) -> Values:
     return {
         "kind": change.kind,
         "label": leading_label(change),

@@ -14,6 +14,10 @@ Summary = dict[str, dict[str, int]]
 OUTCOMES = ("added", "altered", "removed")
 # Below this, a new label is the model hesitating between two and not the law changing its mind.
 TURNING_SHIFT = 0.35
+VERB = re.compile(
+    r"\b(?:shall|must|may|should|is|are|be|required|prohibited|mandatory|permitted)\b",
+    re.IGNORECASE,
+)
 SCOPE = re.compile(
     r"\b[Tt]his (?:Act|Regulation|Directive|Decision|Order|Part|Title|Chapter|Schedule)\b"
     r"[^.;]{0,80}?\b(?:appl(?:y|ies)|extends?)\b"
@@ -219,6 +223,9 @@ def _changed_table(change: ReportedChange) -> bool:
 
 
 def _can_bind(statement: Statement) -> bool:
+    """Headings and quoted text cannot, nor can a row with no verb, such as "No | Country"."""
+    if statement.role is Role.ROW and not VERB.search(statement.text):
+        return False
     return not statement.quoted and statement.role is not Role.HEADING
 
 

@@ -93,7 +93,7 @@ def _changes(ids: Sequence[int]) -> Any:
             "provision": row.provision.key,
             "citation": row.citation,
             "triage": getattr(row, "triage", None) or Triage(),
-            **plain._change(value, row.provision.key),
+            **plain.change_values(value, row.provision.key),
         }
         for row, value in zip(rows, change_values(rows), strict=True)
     ]

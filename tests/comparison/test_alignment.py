@@ -181,6 +181,15 @@ def test_an_item_that_changes_list_is_more_than_moved():
     assert ("modal", "may", "must", "stronger") in change.signals
 
 
+def test_a_list_with_both_conjunctions_reports_only_a_real_change_of_them():
+    def duty(*items):
+        return one_section(("A keeper must record—", list(items)))
+
+    old = duty("births, and", "deaths, or", "escapes.")
+    assert kinds(old, duty("births, and", "deaths, or", "escapes, or", "sales.")) == ["added"]
+    assert "modified" in kinds(old, duty("births, or", "deaths, and", "escapes, and", "sales."))
+
+
 def test_a_changed_heading_is_a_change():
     (change,) = changes(*(act(section(1, FEED, heading=h)) for h in ("Feeding", "Feeding times")))
     assert (change.kind, change.new.role) == ("modified", "heading")

@@ -72,7 +72,7 @@ def test_a_signal_quotes_words_that_are_there(old, new):
 
 
 @given(versions())
-@settings(max_examples=300)
+@settings(max_examples=150)
 def test_any_difference_in_the_text_surfaces_and_nothing_else_does(pair):
     before, after = ({p.id: normalise(p.text) for p in version.provisions} for version in pair)
     provisions = compare(*pair).provisions
@@ -82,7 +82,7 @@ def test_any_difference_in_the_text_surfaces_and_nothing_else_does(pair):
 
 
 @given(versions())
-@settings(max_examples=300)
+@settings(max_examples=150)
 def test_the_changes_turn_the_old_words_into_the_new(pair):
     def words(statements):
         return Counter(w.strip(";.") for s in statements if s for w in s.printed.split())

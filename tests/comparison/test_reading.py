@@ -6,6 +6,7 @@ from classifier.prediction import Prediction
 from regwatch.analysis.analyse import analyse
 from regwatch.analysis.reading import Group, group, grouped, in_words, shift, side, summarise
 from regwatch.law import Statement
+from regwatch.law.document import Role
 from tests.comparison.acts import act, by_keyword, one_section, report, section
 
 KEPT = "A zoo is open in summer."
@@ -93,6 +94,12 @@ def test_a_possible_duty_is_put_forward_until_a_person_says_otherwise():
 def test_quoted_text_is_no_duty_of_this_act():
     quoted = Statement("A keeper must tag it.", "section 1", quoted=True)
     assert side(quoted, by_keyword([quoted.text])[0]).label == "none"
+
+
+def test_a_row_binds_only_if_it_has_a_verb():
+    (ban,) = by_keyword(["must not"])
+    rows = [Statement(words, "Annex", Role.ROW) for words in ("No | Country", "Lion | must be fed")]
+    assert [side(row, ban).label for row in rows] == ["none", "prohibition"]
 
 
 def test_a_changed_definition_lists_the_untouched_duties_that_use_the_term():

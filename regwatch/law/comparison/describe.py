@@ -50,6 +50,12 @@ def _signals(old: Statement, new: Statement, changed_list: bool) -> Iterator[Sig
         own = signals(old.printed, new.printed)
         # The number in a row's first cell is its name.
         names = (old.words.partition(" | ")[0], new.words.partition(" | ")[0])
-        yield from (s for s in own if new.role is not Role.ROW or (s.old, s.new) != names)
+        for signal in own:
+            # Words that went into a new lead-in, or came out of the old one, still apply.
+            frames = {"removed": (signal.old, new.lead_in), "added": (signal.new, old.lead_in)}
+            words, frame = frames.get(signal.direction, ("", ""))
+            is_name = new.role is Role.ROW and (signal.old, signal.new) == names
+            if not is_name and not (changed_list and words and words in frame):
+                yield signal
     if old.defines or new.defines:
         yield Signal("definition", ", ".join(old.defines), ", ".join(new.defines))

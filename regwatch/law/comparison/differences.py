@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from regwatch.law.changes import Kind, Signal
 from regwatch.law.comparison.parts import Part, backbone
@@ -81,8 +82,9 @@ def _between(old: Part, new: Part, stayed: bool, reshaped: bool) -> Difference |
     reworded = bool(old.pieces or new.pieces) or not same(before.printed, after.printed)
     if reshaped or before.path != after.path:
         reworded = reworded and not _only_rejoined(old, new)
-        if before.conjunction and after.conjunction not in ("", before.conjunction):
-            signals += (Signal("conjunction", before.conjunction, after.conjunction),)
+        was, now = _conjunction(before), _conjunction(after)
+        if was and now and was != now:
+            signals += (Signal("conjunction", was, now),)
     commenced = before.prospective and not after.prospective
     if reworded or any(signal.name != "commencement" for signal in signals):
         kind = Kind.MODIFIED
@@ -95,6 +97,11 @@ def _between(old: Part, new: Part, stayed: bool, reshaped: bool) -> Difference |
     if old.pieces or new.pieces:
         signals += (Signal("split" if new.pieces else "merged", "", ""),)
     return Difference(kind, before, after, signals)
+
+
+def _conjunction(lead_in: Statement) -> str:
+    """One more item joined by the same word leaves it as it was."""
+    return " ".join(word for word, _ in groupby(lead_in.conjunction.split()))
 
 
 def _only_rejoined(old: Part, new: Part) -> bool:

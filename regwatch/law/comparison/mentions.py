@@ -27,6 +27,7 @@ SPELLED_PERIODS = {
     "quarterly": 3 * DAYS["month"],
     "annually": 365,
     "yearly": 365,
+    "annual basis": 365,
 }
 FORCES = {"shall": 3, "must": 3, "should": 2, "may": 1, "can": 1, "need": 1}
 
@@ -50,17 +51,20 @@ _NO_QUANTITY = rf"(?!\d| ?%| {_MONTH}| {_UNIT})"
 
 _BRACKET = r"\((?!E[UC]\)|EEC)\w{1,6}\)"
 _LABEL = (
-    _any(r"[A-Z]{0,2}\d+[A-Za-z]{0,4}\d?(?:\.\d+)*", r"-?[IVXL]+[A-Za-z]?\b", r"[A-Z]\b", _BRACKET)
-    + rf"(?: ?{_BRACKET})*"
+    _any(r"[A-Z]{0,2}\d+[A-Za-z]{0,4}\d*", r"-?[IVXL]+[A-Za-z]?\b", r"[A-Z]\b", _BRACKET)
+    + rf"(?:\.\d+)*(?: ?{_BRACKET})*"
 )
 _LABELS = rf"{_LABEL}(?:(?: ?, (?:and |or )?| (?:and|or|to) | ?- ?){_LABEL}{_NO_QUANTITY})*"
 _PLACE = (
     r"(?i:(?:sub-?)?(?:article|section|paragraph|point|regulation|rule|chapter|title|part|schedule"
-    r"|table|column|row|template)s?|annex(?:es)?|appendix|art\.|ss?\.)"
+    r"|table|column|row|template)s?|annex(?:es)?|appendix|art\.|(?-i:ss?\.))"
 )
-_ORDINAL = "(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last)"
-_NTH = rf"{_ORDINAL}(?:(?:,| and| or| to) {_ORDINAL})* (?:(?:sub)?paragraph|indent|sentence)s?"
-_PINPOINT = rf"(?:{_PLACE} ?(?<=[ .]){_LABELS}|{_NTH})"
+ORDINAL = (
+    "(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
+    "|[a-z]{3,5}teenth|twentieth|last)"
+)
+_NTH = rf"{ORDINAL}(?:(?:,| and| or| to) {ORDINAL})* (?:(?:sub)?paragraph|indent|sentence)s?"
+PINPOINT = rf"(?:{_PLACE} ?(?<=[ .]){_LABELS}|{_NTH})"
 _EU_ACT = "(?:Regulation|Directive|Decision|Recommendation)s? "
 _EU_NUMBER = r"(?:No\.? ?)?\d+/\d+(?:/[A-Z]\w+)?"
 
@@ -76,9 +80,10 @@ PATTERNS = {
     ),
     "journal": r"OJ [LC]?,? ?[\d/ ]+(?:, \d[\d.]+)?(?:, p\. \d+)?",
     "adoption": rf"(?:(?<=Council )|(?<=\d )|(?<=E[CU] ))of {_DAY}",
+    # Either "point (c) of Article 2" or "Article 2, point (c)", and a list may hold both.
     "reference": (
-        rf"{_PINPOINT}(?:,? (?:of|to) (?:the )?{_PINPOINT}"
-        rf"|, (?=(?:sub)?p(?:oint|aragraph)|{_ORDINAL}){_PINPOINT})*"
+        rf"{PINPOINT}(?:(?:,? (?:of|to) (?:the )?{PINPOINT}){{1,4}}"
+        rf"|(?:,? (?=(?:sub)?p(?:oint|aragraph)|{ORDINAL})(?>{PINPOINT})(?! of {_PLACE} )){{0,4}})"
     ),
     "date": _any(
         _DAY,
@@ -98,13 +103,13 @@ PATTERNS = {
     + ")",
     "amount": _any(
         rf"(?:[£€$]|EUR|ECU|GBP|USD) ?{_NUMBER}",
-        rf"(?i:{_NUMBER}) ?(?:%|per ?cent\b|percentage points?|euros?\b|EUR\b|pounds\b)",
+        rf"(?i:{_NUMBER}) ?(?:%|per ?cent\b|percentage points?|[Ee]uros?\b|EUR\b|pounds\b)",
         r"level \d(?= on the standard scale)",
     ),
     "code": _any(
         rf"{_BRACKET}|[A-Z]+\d[\w.]*\w",
         rf"(?:[A-Z]{{2,}}[ -]|(?<= )[A-Z][a-z]+[ -]|No\.? |p\. )\d+{_NO_QUANTITY}[\w./:-]*",
-        r"\d+(?:[./-]\d+){2,}|\d+/\d+|0\d[\d ]*|\d{4}(?: \d\d\b)+",
+        r"\d{5,}-\d+|\d+(?:[./-]\d+){2,}|\d+/\d+|0\d[\d ]*|\d{4}(?: \d\d\b)+",
     ),
     "number": _any(
         rf"(?:(?<= )-)?{_FIGURE}(?!\w)(?: (?:million|billion))?",
@@ -123,7 +128,7 @@ PATTERNS = {
         r"(?i:not? (?:later|earlier|more|less|fewer|longer) than"
         r"|or not|not (?:only|limited|exceeding))\b"
     ),
-    "negation": r"(?:[Nn]ot|[Nn]o(?: longer)?(?= [a-z])|[Nn]ever|[Nn]either|[Nn]one|Nothing)\b",
+    "negation": r"(?:[Nn]ot|[Nn]o(?: longer)?(?= [a-z])|nor|[Nn]ever|[Nn]either|[Nn]one|Nothing)\b",
 }
 MENTION = re.compile(
     r"(?:(?<!\w)(?=[\w(£€$-])|(?<=can)(?=not))"
@@ -186,15 +191,3 @@ def moment(words: str) -> float | None:
 
 def force(words: str) -> float:
     return FORCES.get(words, 1 if "entitled" in words else 3)
-
-
-def targets(words: str) -> frozenset[str]:
-    """What a reference points at, in whatever style: "point (c) of Article 2" or "Article 2(c)"."""
-    found = re.findall(
-        rf"\d[\w/.]*|(?<=\()[a-z]+(?=\))|\b[A-Z]+[a-z]?\b|{_ORDINAL}|(?<=\W)to\b", words
-    )
-    places = re.findall("article|section|chapter|title|part|schedule|annex|table", words.lower())
-    name = re.findall(r"[A-Z][a-z]+(?=.* \d{4}(?: \(|$))", words)
-    # A number keeps its place among the others: Article 1(2) is not Article 2(1).
-    nested = re.findall(r"\d\w*\(\d\w*\)", words.replace(" (", "("))
-    return frozenset([*found, *places, *name, *nested])

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from regwatch.law.changes import Signal
@@ -14,8 +16,8 @@ from regwatch.law.comparison.mentions import (
     mentions,
     moment,
     quantity,
-    targets,
 )
+from regwatch.law.comparison.references import Target, targets
 from regwatch.law.comparison.words import FILLERS, PUNCTUATION, hunks, tokens
 
 NAMES = (
@@ -62,20 +64,26 @@ SCALES = {
 # nothing that was there before.
 LOCAL = ("modal", "negation", "number")
 FEW_WORDS = 4
-LONGEST = 20_000  # characters; a longer statement is a table run together, and has only its redline
-UNITS = ("£|GBP|pounds", "€|EUR|euro", r"\$|USD", "ECU", "%|per ?cent")
-CLAUSE = re.compile(r"(?:[^,;:.—()]|\(\w+\)|\.(?=\d))*")
+LONGEST = 10_000  # characters; a longer statement is a table run together, and has only its redline
+UNITS = ("£|GBP|pounds", "€|EUR|[Ee]uro", r"\$|USD", "ECU", "%|per ?cent")
+CLAUSE = re.compile(r"(?:(?! shall| must| may)[^,;:.—()|]|\(\w+\)|\.(?=\d))*")
+BAN = re.compile(r"(?:may|must|shall) (?:not|only)\b")
+DATING = re.compile(r"\b(?:by|until|from|in|before|after|year|end of) $", re.IGNORECASE)
 CONJUNCTIONS = {("and",), ("or",), ("and", "/", "or")}
 
 
-class Side(NamedTuple):
+Touched = dict[Mention, set[int]]  # with the hunks that touch each
+
+
+@dataclass
+class Side:
     """One version of the words: its mentions, and its share of each hunk."""
 
     text: str
     mentions: list[Mention]
     runs: list[tuple[int, ...]]
 
-    def touched(self, scale: Scale) -> dict[Mention, set[int]]:
+    def touched(self, scale: Scale) -> Touched:
         """The mentions that hold marked words, or stand where words came or went."""
         found = {}
         for mention in self.mentions:
@@ -85,6 +93,10 @@ class Side(NamedTuple):
                 if hit := {n for n, run in enumerate(self.runs) if run[0] < end and run[1] > start}:
                     found[mention] = hit
         return found
+
+    @cached_property
+    def targets(self) -> set[Target]:
+        return {t for m in self.mentions if SCALES[m.kind] is REFERENCE for t in targets(m)}
 
     def marked(self, hit: set[int]) -> str:
         return " ".join(self.text[slice(*self.runs[n])] for n in hit)
@@ -113,7 +125,8 @@ def signals(old: str, new: str) -> list[Signal]:
         found += _on_scale(scale, before, after)
     for old_start, old_end, new_start, new_end in marked:
         found += _swapped_word(old[old_start:old_end], new[new_start:new_end])
-    return [*found, *addressee_signals(old, new)]
+    every = set(range(len(marked)))
+    return found + addressee_signals(old, new, f"{before.marked(every)} {after.marked(every)}")
 
 
 def _side(text: str, runs: list[tuple[int, ...]]) -> Side:
@@ -122,33 +135,80 @@ def _side(text: str, runs: list[tuple[int, ...]]) -> Side:
 
 def _on_scale(scale: Scale, before: Side, after: Side) -> Iterator[Signal]:
     gone, come = before.touched(scale), after.touched(scale)
-    # A phrase that only changed its place or its style is no news: "12 months" for "one year".
-    for was in list(gone):
-        if twin := next((now for now in come if _worth(now) == _worth(was)), None):
-            del gone[was], come[twin]
-    alone = len(gone) == len(come) == 1 and scale is not REFERENCE
+    if scale.name == "negation" and gone and come:
+        return  # "shall not" for "neither ... nor"
+    _drop_restyled(gone, come)
+    successors = _successors(gone, come)
     for was, hit in gone.items():
-        near = (
-            m
-            for m in come
-            if m.kind == was.kind and (come[m] & hit or (alone and m.kind not in LOCAL))
-        )
-        if now := next(near, None):
+        if now := successors.get(was):
             local = before.is_local(hit) and after.is_local(come[now])
-            del come[now]
-            if scale.name not in ("negation", "exception") and (local or was.kind != "number"):
+            if _replaced(was, now, before, after) and (local or was.kind != "number"):
                 yield Signal(scale.name, before.shown(was), after.shown(now), _direction(was, now))
         elif _tells(was, hit, before, after):
             yield Signal(scale.name, before.shown(was), "", "removed")
     for now, hit in come.items():
-        if _tells(now, hit, after, before):
+        if now not in successors.values() and _tells(now, hit, after, before):
             yield Signal(scale.name, "", after.shown(now), "added")
+
+
+def _successors(gone: Touched, come: Touched) -> dict[Mention, Mention]:
+    """What replaced what, where that is beyond doubt. The rest merely came or went."""
+    found: dict[Mention, Mention] = {}
+    for was, hit in gone.items():
+        olds, news = ([m for m in side if m.kind == was.kind] for side in (gone, come))
+        kin = [m for m in news if was.kind == "reference" and _akin(was, m)]
+        # A sentence's only period or amount is the same one wherever it has gone.
+        if len(olds) > 1 or len(news) > 1 or was.kind not in ("period", "amount"):
+            olds, news = [m for m in olds if gone[m] & hit], [m for m in news if come[m] & hit]
+        if kin:
+            now = next((m for m in kin if m in news), kin[0])
+        elif len(olds) == len(news) and _is_free(news[olds.index(was)], olds):
+            now = news[olds.index(was)]
+        else:
+            continue
+        if now not in found.values():
+            found[was] = now
+    return found
+
+
+def _akin(old: Mention, new: Mention) -> bool:
+    """Whether two references lead into the same provision."""
+    return not _provisions(old).isdisjoint(_provisions(new))
+
+
+@lru_cache(maxsize=2048)
+def _provisions(reference: Mention) -> frozenset[Target]:
+    return frozenset(target[:2] for target in targets(reference))
+
+
+def _is_free(new: Mention, olds: list[Mention]) -> bool:
+    return new.kind != "reference" or not any(_akin(old, new) for old in olds)
+
+
+def _replaced(was: Mention, now: Mention, before: Side, after: Side) -> bool:
+    """Whether one phrase for the other changes anything: "save where" for "unless" does not."""
+    if was.kind == "number":  # twenty megawatts are not fewer than fifty tonnes
+        return stems(before.text[was.end :][:30])[:1] == stems(after.text[now.end :][:30])[:1]
+    if was.kind == "modal":  # "may not" forbids as "must not" does
+        return not (BAN.match(before.text, was.start) and BAN.match(after.text, now.start))
+    if SCALES[was.kind] is REFERENCE:
+        return not (targets(was) <= after.targets and targets(now) <= before.targets)
+    return was.kind not in ("negation", "exception")
+
+
+def _drop_restyled(gone: Touched, come: Touched) -> None:
+    """A phrase that only changed its place or its style is no news: "12 months" for "one year"."""
+    waiting = [(_worth(now), now) for now in come]
+    for was in list(gone):
+        worth = _worth(was)
+        if twin := next((now for value, now in waiting if value == worth and now in come), None):
+            del gone[was], come[twin]
 
 
 def _worth(mention: Mention) -> object:
     scale = SCALES[mention.kind]
     if scale is REFERENCE:
-        return targets(mention.words)
+        return targets(mention)
     measure = scale.measure(mention.words)
     return mention.words.lower() if measure is None else (measure, _unit(mention))
 
@@ -169,18 +229,27 @@ def _direction(was: Mention, now: Mention) -> str:
 
 def _tells(mention: Mention, hit: set[int], side: Side, other: Side) -> bool:
     """Whether a phrase that only one side has says something about the whole statement."""
-    if mention.kind == "number" or (mention.kind in LOCAL and not side.is_local(hit)):
+    if mention.kind in ("number", "modal") or (mention.kind in LOCAL and not side.is_local(hit)):
         return False
+    if mention.kind == "date" and mention.words.isdigit():  # a year, or perhaps a name
+        return (
+            bool(DATING.search(side.text[: mention.start][-8:])) and mention.words not in other.text
+        )
+    named = {mention.words.split()[0] if mention.kind == "reference" else "%"}
+    if set(side.marked(hit).split()) == named:
+        return False  # "point (a)" for "(a)", or "0 %" for "0"
     kin = [m for m in other.mentions if m.kind == mention.kind]
-    if mention.kind == "modal":
-        return not kin and not other.marked(hit).strip()  # not "shall apply" for "applies"
     if mention.kind == "negation":
         # "Does not apply" negates "applies", but not "is waived".
         replaced = set(tokens(other.marked(hit))) - FILLERS - PUNCTUATION - {"can"}
         return set(stems(" ".join(replaced))) <= set(stems(side.marked(hit)))
     if SCALES[mention.kind] is REFERENCE:
-        return not any(targets(mention.words) <= targets(m.words) for m in kin)
-    return mention.kind == "exception" or _worth(mention) not in map(_worth, kin)
+        return not targets(mention) <= other.targets
+    if mention.words.lower() == "other than":  # deep in new words, it only describes new matter
+        return mention.words in " ".join(side.marked(hit).split()[:4])
+    if mention.kind == "exception" and not side.is_local(hit):
+        return True
+    return _worth(mention) not in map(_worth, kin)
 
 
 def _swapped_word(old: str, new: str) -> Iterator[Signal]:

@@ -23,6 +23,7 @@ KEYS: tuple[Key, ...] = (
 )
 ALIKE = 0.55  # the score at which two statements are one, reworded
 SHORT = 5  # words of substance: too few for their likeness to say much
+MOST_PIECES = 30
 
 
 @dataclass(eq=False)
@@ -165,7 +166,7 @@ def _score(old: Part, new: Part, gap: Gap | None) -> float:
 def _gather_pieces(part: Part, other: Part, parts: list[Part]) -> None:
     """Join to a part each unlinked neighbour that holds more of its partner's words."""
     first = last = part.index
-    while True:
+    while last - first < MOST_PIECES:
         for index in (last + 1, first - 1):
             if 0 <= index < len(parts) and _is_piece(parts[index], parts[first : last + 1], other):
                 parts[index].partner = other

@@ -1,0 +1,65 @@
+"""What a cross-reference points at, in whatever style it is written."""
+
+import re
+from functools import lru_cache
+from itertools import islice, product
+
+from regwatch.law.comparison.mentions import ORDINAL, PINPOINT, Mention
+
+Target = tuple[str, ...]
+
+LABEL = re.compile(
+    rf"{ORDINAL}|\(\w+\)|\b[A-Z]{{0,2}}\d[\w.]*|\b(?:[IVXL]+[A-Za-z]?|[A-Z])\b[.\d]*"
+)
+SEPARATOR = re.compile(r"( to | ?- ?(?=[\d(])| ?, (?:and |or )?| and | or )")
+# Below these, "paragraph 2, point (c)" and "(2)(c)" are one way down.
+NAMED_LEVEL = re.compile("article|section|regulation|chapter|title|part|schedule|annex|table|row")
+LONGEST_RANGE = 30
+ROMAN = [
+    tens + units
+    for tens in ("", "X", "XX", "XXX")
+    for units in ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+]
+MOST_TARGETS = 1000
+
+
+@lru_cache(maxsize=1024)
+def _pinpoints(words: str) -> frozenset[Target]:
+    levels = re.findall(PINPOINT, words)
+    if re.search(r" (?:of|to) (?:the )?[A-Za-z]{4}", words):
+        levels.reverse()  # "point (c) of Article 2" starts from the inside
+    paths = islice(product(*map(_listed, levels)), MOST_TARGETS)
+    return frozenset(sum(path, ()) for path in paths)
+
+
+def targets(mention: Mention) -> frozenset[Target]:
+    """For "Articles 5 and 6(1)", both ("article", "5") and ("article", "6", "1")."""
+    if mention.kind == "reference":
+        return _pinpoints(mention.words)
+    name = re.findall(r"\d+|\bE[A-Z]+|[A-Z][a-z]+(?=.* \d{4}(?: \(|$))", mention.words)
+    return frozenset({tuple(name)})
+
+
+def _listed(level: str) -> list[Target]:
+    """Each item of "Article 9(1) and (3)" or "paragraphs 1 to 4", written out in full."""
+    named = NAMED_LEVEL.match(level.lower())
+    items: list[Target] = []
+    pieces = ["", *SEPARATOR.split(level)]
+    for separator, piece in zip(pieces[::2], pieces[1::2], strict=True):
+        labels = tuple(label.strip("()").lstrip("0") or "0" for label in LABEL.findall(piece))
+        if items and piece.startswith("("):
+            labels = items[-1][: -len(labels)] + labels
+        if items and separator.strip() in ("to", "-"):
+            items += _between(items[-1], labels)
+        items.append(labels)
+    return [(named[0], *item) if named else item for item in items]
+
+
+def _between(first: Target, last: Target) -> list[Target]:
+    if first and last and first[-1].isdecimal() and last[-1].isdecimal():
+        numbers = range(int(first[-1][:9]) + 1, int(last[-1][:9]))
+        if len(numbers) <= LONGEST_RANGE:
+            return [(*last[:-1], str(number)) for number in numbers]
+    if first and last and first[-1] in ROMAN and last[-1] in ROMAN:
+        return [(*last[:-1], n) for n in ROMAN[ROMAN.index(first[-1]) : ROMAN.index(last[-1])]]
+    return [(*first, "to", *last)]
