@@ -83,7 +83,7 @@ def is_duty(side: Side | None) -> bool:
 
 def leading_label(change: ReportedChange) -> str:
     """The label to show first: the new one, unless a duty or every effect has gone."""
-    labels = [side.label for side in _sides(change)]
+    labels = [side.label for side in _telling(change)]
     duties = [label for label in labels if label in DUTIES]
     effects = [label for label in labels if label != "none"]
     return (duties or effects or labels)[0]
@@ -106,7 +106,7 @@ def group(change: ReportedChange, provision_id: str = "") -> Group:
         return Group.MINOR
     if change.kind is Kind.MOVED:
         return Group.ANNEX if _changed_table(change) else Group.MOVED
-    if is_duty(change.old) or is_duty(change.new):
+    if any(map(is_duty, _telling(change))):
         return _duty_group(change)
     gone = change.new is None or _turned(change)
     if gone and change.old and change.old.label == "permission":
@@ -207,7 +207,15 @@ def _turned(change: ReportedChange) -> bool:
     if not (old and new) or old.label == new.label:
         return False
     reworded = any(signal.name in ("modal", "negation") for signal in change.signals)
-    return reworded or old.corrected or new.corrected or shift(change) >= TURNING_SHIFT
+    # A correction of one wording says that the model was wrong, not that the law turned.
+    return reworded or (old.corrected and new.corrected) or shift(change) >= TURNING_SHIFT
+
+
+def _telling(change: ReportedChange) -> list[Side]:
+    """The sides, the new first. Corrected new words speak for the old, unless the law turned."""
+    if change.new and change.new.corrected and not _turned(change):
+        return [change.new]
+    return _sides(change)
 
 
 def _commenced(change: ReportedChange) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from regwatch.analysis.reading import in_words, leading_label, summarise
+from regwatch.analysis.reading import in_words, is_duty, leading_label, summarise
 from regwatch.analysis.report import Report, ReportedChange, ReportedProvision
 from regwatch.law.changes import Edit, Kind, Signal, Span
 from regwatch.law.document import Amendment, Role, Statement
@@ -69,7 +69,9 @@ def effect(change: ReportedChange) -> str:
     if old and new and old.label != new.label and change.kind is Kind.MODIFIED:
         return f"{old.label} → {new.label}"
     label = leading_label(change)
-    return f"{'text' if label == 'none' else label} {change.kind}"
+    if label == "none":
+        label = "possible duty" if is_duty(old) or is_duty(new) else "text"
+    return f"{label} {change.kind}"
 
 
 def probabilities(change: ReportedChange) -> str:

@@ -37,6 +37,15 @@ def test_deleted_points_are_shown_with_the_act_that_deleted_them(corpus):
     ]
 
 
+def test_an_extract_differs_from_its_act_only_in_its_own_section(corpus):
+    folder = corpus / "uk/clml/ukpga-2018-12"
+    whole, extract = (
+        document(folder / "enacted.xml"),
+        document(folder / "2026-06-19.section-157.xml"),
+    )
+    assert [provision.id for provision in compare(whole, extract).provisions] == ["section-157"]
+
+
 def test_planted_edits_are_found_and_planted_renumbering_only_moves(corpus):
     data = planted.text_of(corpus / f"{MONEY_LAUNDERING}20241230.fmx4")
     assert dict(planted.edits(data, random.Random(0))) == dict.fromkeys(planted.EDITS, True)

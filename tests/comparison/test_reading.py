@@ -125,3 +125,25 @@ def test_both_sides_are_scored_in_one_call():
 
     analyse(one_section("A vet may tag it."), one_section("A vet must tag it."), predict, "")
     assert calls == [["A vet may tag it.", "A vet must tag it."]]
+
+
+@pytest.mark.parametrize(
+    ("corrections", "expected", "summary"),
+    [
+        ({"new": "right"}, Group.OTHER, "1 right altered"),
+        ({"new": "prohibition"}, Group.ALTERED_DUTY, "1 prohibition altered"),
+        ({"old": "right"}, Group.ALTERED_DUTY, "1 obligation altered"),
+        (
+            {"old": "right", "new": "obligation"},
+            Group.NEW_DUTY,
+            "1 obligation added; 1 right removed",
+        ),
+    ],
+)
+def test_correcting_one_wording_does_not_turn_the_law(corrections, expected, summary):
+    old, new = (one_section(KEPT, f"A vet must pay within {days} days.") for days in (30, 10))
+    (change,) = report(old, new).changes
+    for name, label in corrections.items():
+        was = getattr(change, name)
+        change = replace(change, **{name: side(was.statement, was.prediction, label)})
+    assert (group(change), in_words(summarise([change]))) == (expected, summary)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from regwatch.analysis.exports.tables import Redline, table, workbook
+from regwatch.analysis.exports.tables import Redline, Table, table, workbook
 from regwatch.analysis.reading import group, shift
 from regwatch.analysis.report import Report, Side
 from regwatch.analysis.wording import (
@@ -45,7 +45,8 @@ def report_workbook(report: Report) -> bytes:
         ("Summary", headline(report)),
         ("Note", small_print(report)),
     ]
-    return workbook({"Changes": (HEADER, _rows(report)), "About": (("Field", "Value"), about)})
+    changes = Table(HEADER, _rows(report), printed=HEADER.index("Old text"))
+    return workbook({"Changes": changes, "About": Table(("Field", "Value"), about)})
 
 
 def _rows(report: Report) -> Iterator[tuple[object, ...]]:

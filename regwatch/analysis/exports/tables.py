@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from xlsxwriter import Workbook
 
@@ -14,12 +14,13 @@ from regwatch.law.changes import Edit, Span
 
 LONGEST_CELL = 32_767  # Excel's limit
 CUT = " [cut at Excel's limit for a cell; the CSV export has it whole]"
-WIDEST_COLUMN = 60
+NARROW, WIDE = 22, 60  # characters: the widest column for names, and for sentences
+A4 = 9
 LINE, TALLEST_ROW = 15, 409  # points
 FORMULA_STARTS = ("=", "+", "-", "@")
 STYLES: dict[object, dict[str, object]] = {
     "header": {"bold": True, "bg_color": "#E8ECF1", "bottom": 1},
-    "cell": {"text_wrap": True},
+    "cell": {"text_wrap": True, "align": "left"},
     date: {"num_format": "yyyy-mm-dd", "align": "left"},
     datetime: {"num_format": 'yyyy-mm-dd hh:mm:ss "UTC"', "align": "left"},
     Edit.KEEP: {},
@@ -27,7 +28,12 @@ STYLES: dict[object, dict[str, object]] = {
     Edit.INSERT: {"underline": True, "font_color": "#17602F"},
 }
 
-Table = tuple[Sequence[str], Iterable[Sequence[object]]]
+
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows: Iterable[Sequence[object]]
+    printed: int | None = None  # how many of its columns a page holds legibly, if not all
+    footer: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +46,16 @@ class Redline:
         return marked(self.spans)
 
 
-def table(suffix: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def table(
+    suffix: str,
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    printed: int | None = None,
+    footer: str = "",
+) -> bytes:
     """Cells may be text, numbers, dates, aware times (written in UTC), booleans or None."""
     if suffix == ".xlsx":
-        return workbook({"regwatch": (header, rows)})
+        return workbook({"regwatch": Table(header, rows, printed, footer)})
     if suffix != ".csv":
         raise ValueError(f"A table is exported as .xlsx or .csv, not as {suffix!r}.")
     text = io.StringIO()
@@ -55,8 +67,8 @@ def workbook(sheets: Mapping[str, Table]) -> bytes:
     data = io.BytesIO()
     with Workbook(data, {"in_memory": True, "remove_timezone": True}) as book:
         styles = {key: book.add_format({"valign": "top", **style}) for key, style in STYLES.items()}
-        for name, (header, rows) in sheets.items():
-            _fill(book.add_worksheet(name), header, rows, styles)
+        for name, content in sheets.items():
+            _fill(book.add_worksheet(name), content, styles)
     return data.getvalue()
 
 
@@ -78,12 +90,8 @@ def _csv_cell(value: object) -> object:
     return value
 
 
-def _fill(
-    sheet: Any,
-    header: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    styles: Mapping[object, Any],
-) -> None:
+def _fill(sheet: Any, content: Table, styles: Mapping[object, Any]) -> None:
+    header, rows, printed, footer = content
     for column, title in enumerate(header):
         sheet.write_string(0, column, title, styles["header"])
     sizes = []
@@ -91,17 +99,26 @@ def _fill(
         for column, value in enumerate(row):
             _write(sheet, (number, column), value, styles)
         sizes.append([len(str(_plain(value))) for value in row])
+    widths = []
     for column, title in enumerate(header):
-        longest = max([len(title) + 2, *(row[column] for row in sizes)])
-        sheet.set_column(column, column, min(longest + 4, WIDEST_COLUMN))
+        longest = max((row[column] for row in sizes), default=0)
+        widths.append(WIDE if longest > 2 * WIDE else max(len(title) + 2, min(longest, NARROW)) + 3)
+        sheet.set_column(column, column, widths[-1])
     # LibreOffice does not fit a row to its wrapped text on opening.
     for number, row_sizes in enumerate(sizes, 1):
-        lines = 1 + max(row_sizes, default=0) // (WIDEST_COLUMN - 4)
+        lines = 1 + max(
+            max(size - 1, 0) // (width - 3) for size, width in zip(row_sizes, widths, strict=True)
+        )
         sheet.set_row(number, min(lines * LINE + 2, TALLEST_ROW))
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(sizes), len(header) - 1)
     sheet.set_landscape()
+    sheet.set_paper(A4)
+    sheet.set_margins(left=0.4, right=0.4)
     sheet.repeat_rows(0)
+    sheet.fit_to_pages(1, 0)
+    sheet.print_area(0, 0, len(sizes), (printed or len(header)) - 1)
+    sheet.set_footer(f"&L{footer.replace('&', '&&')}&R&P / &N")
 
 
 def _write(sheet: Any, cell: tuple[int, int], value: object, styles: Mapping[object, Any]) -> None:

@@ -73,7 +73,8 @@ def _table(document: Document) -> Table:
     ):
         column.width = cell.width = width
         cell.paragraphs[0].add_run(title).bold = True
-    table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+    properties: _Element = table.rows[0]._tr.get_or_add_trPr()
+    properties.append(OxmlElement("w:tblHeader"))
     return table
 
 
@@ -85,12 +86,12 @@ def _new_row(table: Table) -> _Row:
 def _provision_row(table: Table, provision: ReportedProvision) -> None:
     # Cell.merge searches the whole table, which makes a long report quadratic.
     row = _new_row(table)._tr
-    first, *others = row.tc_lst
-    for other in others:
-        row.remove(other)
+    first = row.tc_lst[0]
+    del row[1:]
     first.grid_span, first.width = len(COLUMNS), Mm(sum(width.mm for width in COLUMNS.values()))
     shade = {qn("w:val"): "clear", qn("w:fill"): "E8ECF1"}
-    first.get_or_add_tcPr().append(OxmlElement("w:shd", shade))
+    properties: _Element = first.get_or_add_tcPr()
+    properties.append(OxmlElement("w:shd", shade))
     paragraph = _Cell(first, table).paragraphs[0]
     paragraph.paragraph_format.keep_with_next = True
     paragraph.add_run(printable(wording.provision_title(provision))).bold = True

@@ -63,7 +63,11 @@ def _live(document: Document, other: Document) -> dict[str, Provision]:
     """What an extract leaves out has not been removed from the act, so it is not compared."""
     if document.repealed:
         return {}
-    extract = {p.id for p in other.provisions} if other.partial and not document.partial else None
+    extract = None
+    if document.partial != other.partial:
+        # An extract has only those headings of a part that stand above its own text.
+        provisions = (document if document.partial else other).provisions
+        extract = {p.id for p in provisions if p.statements or p.repealed}
     return {
         provision.id: provision
         for provision in document.provisions
