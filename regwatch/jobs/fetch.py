@@ -23,15 +23,16 @@ from regwatch.sources.errors import (
     NotFound,
     PdfOnly,
     Permanent,
+    Refused,
     SourceError,
     TooLarge,
-    Unreadable,
+    Unusable,
 )
 
 # After this many tries, a day or so, a text that nobody is waiting for is left to the sweep.
 PATIENCE = 8
-# After this many, a text no longer waits for its neighbour to come in the same format.
-NEIGHBOUR_PATIENCE = 2
+# After this many, a text no longer waits for the best format, or for its neighbour in the same.
+FORMAT_PATIENCE = 2
 _LONGEST_WAIT = timedelta(hours=6)
 
 Texts = list[tuple[Version, Fetched]]
@@ -61,7 +62,7 @@ def fetch(version_id: int) -> None:
         try:
             texts += _for_neighbours(version, {text.document.format for _, text in texts})
         except SourceError as failure:
-            if texts and version.misses < NEIGHBOUR_PATIENCE:
+            if texts and version.misses < FORMAT_PATIENCE:
                 texts, error = [], failure
 
     # All in one transaction, or a report might be made from two unlike formats in between.
@@ -88,7 +89,10 @@ def _first_text(version: Version) -> Fetched:
     for format in client_for(version.act.source).formats:
         try:
             return _text(version, format)
-        except (NotFound, TooLarge, Unreadable) as error:
+        except SourceError as error:
+            final = isinstance(error, NotFound | TooLarge | Unusable)
+            if isinstance(error, Refused) or not (final or version.misses >= FORMAT_PATIENCE):
+                raise
             errors.append(error)
     raise next((error for error in errors if not isinstance(error, NotFound)), errors[0])
 
@@ -121,7 +125,7 @@ def _for_neighbours(version: Version, formats: set[Format]) -> Texts:
             lacking = [(owner, has) for owner, has in pair if format not in has]
             if len(lacking) == 1 and pair[0][1].isdisjoint(pair[1][1]):
                 owner, has = lacking[0]
-                with suppress(Permanent, Unreadable):
+                with suppress(Permanent, Unusable):
                     texts.append((owner, _text(owner, format)))
                     has.add(format)
     return texts

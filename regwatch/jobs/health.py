@@ -11,7 +11,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.utils.timesince import timesince
 
-from regwatch.acts.models import Act, Event, Search
+from regwatch.acts.models import Act, Event, Search, Version
 from regwatch.acts.models.acts import GRACE
 from regwatch.alerts.announce import announce
 from regwatch.alerts.models import Email
@@ -102,8 +102,10 @@ def _stalled(publishers: list[tuple[datetime, datetime | None]]) -> list[str]:
     late = timezone.now() - GRACE
     # A long run of checks is late but alive, and keeps its last check recent.
     waiting = [due for due, last_check in publishers if max(due, last_check or due) < late]
+    # Another try at a missing text can wait for the next `regwatch poll`, where there is no worker.
+    retries = Q(task="fetch", subject__in=Version.objects.filter(misses__gt=0).values("pk"))
     jobs = Job.objects.filter(queue="default").aggregate(
-        due=Min("due", filter=Q(state=Job.State.WAITING, due__lt=late) & ~Q(subject=0)),
+        due=Min("due", filter=Q(state=Job.State.WAITING, due__lt=late) & ~Q(subject=0) & ~retries),
         alive=Max("lease_ends"),
     )
     if jobs["due"] and not (jobs["alive"] and jobs["alive"] > late):

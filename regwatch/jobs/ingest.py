@@ -6,6 +6,7 @@ from regwatch.jobs.queue import NORMAL, URGENT, commit
 from regwatch.jobs.report import report
 from regwatch.law.document import Document, UnreadableDocument
 from regwatch.law.identifiers import source_of
+from regwatch.sources.uk.metadata import ORIGINALS
 
 
 def ingest(version: Version, data: bytes, document: Document, url: str = "") -> bool:
@@ -47,6 +48,8 @@ def version_for(document: Document) -> Version:
     act, _ = Act.objects.get_or_create(
         identifier=document.act, defaults={"source": source_of(document.act)}
     )
+    if document.version in ORIGINALS and (known := act.versions.filter(name__in=ORIGINALS).first()):
+        return known
     version, _ = act.versions.get_or_create(
         name=document.version, defaults={"applies_from": document.applies_from}
     )

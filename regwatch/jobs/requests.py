@@ -88,7 +88,8 @@ def request_explanation(statement: Statement, model: TrainedModel) -> Explanatio
 
 @task("explain", priority=URGENT)
 def explain(explanation_id: int) -> None:
-    explanation = Explanation.objects.get(pk=explanation_id)
+    if (explanation := Explanation.objects.filter(pk=explanation_id).first()) is None:
+        return
     explanation.words = loaded(explanation.model).explain(explanation.statement.text)
     explanation.save()
 
@@ -96,8 +97,8 @@ def explain(explanation_id: int) -> None:
 @task("recount")
 def recount_statement(statement_id: int) -> None:
     """Bring a correction into the tallies of the versions that hold the statement."""
-    key = Statement.objects.get(pk=statement_id).fingerprint
-    holding = Version.objects.filter(placements__provision__parts__statement__fingerprint=key)
+    key = Statement.objects.filter(pk=statement_id).values("fingerprint")
+    holding = Version.objects.filter(placements__provision__parts__statement__fingerprint__in=key)
     model = active_model()
     for version in holding.distinct():
         recount(version, model)

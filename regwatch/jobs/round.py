@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.utils import timezone
+
 from regwatch.acts.models import Act, Event, Search, Version
 from regwatch.jobs.deliver import deliver_now
 from regwatch.jobs.discover import discover
@@ -32,13 +34,14 @@ def run_round(*, sweep: bool = False) -> Round:
     for search in Search.objects.values_list("pk", flat=True):
         discover.enqueue(search)
     work = [task for task in tasks().values() if task.queue == "default" and not task.every]
+    names = [task.name for task in (*POLLS.values(), *work)]
+    crashed = Job.objects.filter(task__in=names, state=Job.State.WAITING).exclude(error="")
+    crashed.update(due=timezone.now())
     drain(*POLLS.values(), *work)
     tell.enqueue()
     drain(tell)
     deliver_now()
 
-    names = [task.name for task in (*POLLS.values(), *work)]
-    crashed = Job.objects.filter(task__in=names, state=Job.State.WAITING).exclude(error="")
     events = Event.objects.filter(history=False, pk__gt=last_event.pk if last_event else 0)
     return Round(
         acts=Act.objects.filter(watched=True).count(),

@@ -1,5 +1,7 @@
 """Starting and stopping the watch on an act, and asking for a check now."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -21,18 +23,29 @@ def identify(text: str) -> str:
     return identifier
 
 
-@transaction.atomic
 def watch(text: str) -> Act:
-    """It needs no publisher: the act is listed by the next poll, which this asks for."""
     identifier = identify(text)
-    act, _ = Act.objects.select_for_update(no_key=True).get_or_create(
-        identifier=identifier, defaults={"source": source_of(identifier)}
+    watch_all([identifier])
+    return Act.objects.get(identifier=identifier)
+
+
+@transaction.atomic
+def watch_all(identifiers: Collection[str]) -> set[str]:
+    """Returns those that were not watched before.
+
+    It needs no publisher: the acts are listed by the next poll, which this asks for.
+    """
+    Act.objects.bulk_create(
+        (Act(identifier=each, source=source_of(each)) for each in sorted(identifiers)),
+        ignore_conflicts=True,
     )
-    if not act.watched:
-        act.watched, act.check_due, act.sweep_due = True, timezone.now(), timezone.now()
-        act.save()
-        POLLS[source_of(identifier)].enqueue()
-    return act
+    acts, now = Act.objects.filter(identifier__in=identifiers, watched=False), timezone.now()
+    locked = acts.select_for_update(no_key=True).order_by("pk")
+    started = set(locked.values_list("identifier", flat=True))
+    acts.update(watched=True, check_due=now, sweep_due=now)
+    for source in sorted(set(map(source_of, started))):
+        POLLS[source].enqueue()
+    return started
 
 
 @transaction.atomic
@@ -67,7 +80,10 @@ def check_now(acts: QuerySet[Act], *, sweep: bool = False) -> None:
     if sweep:
         versions.exclude(reread_due=None).update(reread_due=now)
     retrying = Job.objects.filter(task=fetch.name, due__gt=now).values("subject")
-    for version in versions.filter(pk__in=retrying).select_related("act"):
+    again = versions.filter(pk__in=retrying)
+    # So that the reports of their neighbours wait for them, and do not span them.
+    again.filter(state=Version.State.FAILED).update(state=Version.State.WAITING)
+    for version in again.select_related("act"):
         request(version, version.act)
     for poll in POLLS.values():
         poll.enqueue()

@@ -7,7 +7,7 @@ from zipfile import is_zipfile
 from regwatch.law import read
 from regwatch.law.document import NoText, UnreadableDocument
 from regwatch.sources.contract import Fetched
-from regwatch.sources.errors import BadAnswer, PdfOnly, Unreadable
+from regwatch.sources.errors import BadAnswer, PdfOnly, Unusable
 from regwatch.sources.http import Answer
 
 
@@ -18,7 +18,7 @@ def law_in(answer: Answer) -> Fetched:
         raise PdfOnly("It is published only as a PDF.") from error
     except UnreadableDocument as error:
         # Only an archive proves by itself that it came whole, and is not an error page.
-        kind = Unreadable if is_zipfile(BytesIO(answer.body)) else BadAnswer
+        kind = Unusable if is_zipfile(BytesIO(answer.body)) else BadAnswer
         raise kind(f"The text that came could not be read: {error}") from error
     return Fetched(answer.body, answer.url, document)
 

@@ -29,8 +29,8 @@ class BadAnswer(Transient):
     """An answer came, but it is not what was asked for."""
 
 
-class Unreadable(BadAnswer):
-    """A whole file came, but the reader could make nothing of it. Another format may serve."""
+class Unusable(BadAnswer):
+    """The format was refused, or a whole file came that is of no use. Another format may serve."""
 
 
 class Permanent(SourceError):

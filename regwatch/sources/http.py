@@ -17,6 +17,7 @@ from regwatch.sources.errors import (
     TooLarge,
     Transient,
     Unreachable,
+    Unusable,
 )
 
 MAX_BYTES = 200_000_000
@@ -141,7 +142,8 @@ class Http:
             return BadAnswer(f"{self.name} has several documents of that name (HTTP 300).")
         if status >= 500:
             return Transient(f"{self.name} is out of order (HTTP {status}).", wait)
-        return BadAnswer(f"{self.name} gave an unexpected answer (HTTP {status}).")
+        kind = Unusable if status in (400, 415) else BadAnswer
+        return kind(f"{self.name} gave an unexpected answer (HTTP {status}).")
 
 
 class _Session(requests.Session):

@@ -74,6 +74,7 @@ def test_only_a_reissue_with_other_words_is_an_event(publishers, act):
 
 
 def test_the_sweep_finds_what_the_log_left_out(publishers, uk):
+    uk.misbehave("404", on="metadata")
     _, name = load(uk, UK_ACT, 0, 1)
     uk.publish(UK_ACT, name, clml(UK_ACT, name, duties(2)), logged=False)
     uk.publish(UK_ACT, "2021-01-01", clml(UK_ACT, "2021-01-01", duties(3)), logged=False)

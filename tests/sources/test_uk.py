@@ -27,7 +27,7 @@ def test_a_quiet_check_reads_one_page_of_the_log_and_no_document(uk):
     marker = checked(client, UK_ACT).marker
     uk.requests.clear()
     assert checked(client, UK_ACT, marker) == Checked(marker)
-    assert [request.kind for request in uk.requests] == ["log"]
+    assert [request.kind for request in uk.requests] == ["log", "metadata"]
 
 
 def test_a_burst_is_followed_past_the_malformed_next_link(uk):

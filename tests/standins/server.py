@@ -13,7 +13,7 @@ class Request:
     path: str
     query: dict
     headers: dict
-    kind: str = ""  # "sparql", "document", "log", "search" or "robots"
+    kind: str = ""  # "sparql", "document", "metadata", "log", "search" or "robots"
 
 
 @dataclass

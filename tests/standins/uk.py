@@ -70,7 +70,8 @@ class UkStandIn(StandIn):
 
     def kind_of(self, request):
         kinds = {"robots.txt": "robots", "update": "log", "all": "search"}
-        return kinds.get(request.path.split("/")[1], "document")
+        rest = "metadata" if request.path.endswith("/resources/data.xml") else "document"
+        return kinds.get(request.path.split("/")[1], rest)
 
     def answer(self, request):
         if request.headers.get("User-Agent", "python").lower().startswith("python"):
@@ -81,10 +82,22 @@ class UkStandIn(StandIn):
             return self._log_page(request)
         if request.kind == "search":
             return self._search(request.query.get("title", ""))
-        return self._document(request.path.removesuffix("/data.xml").strip("/"))
+        path = request.path.removesuffix("/data.xml").strip("/")
+        if request.kind == "metadata":
+            return self._metadata(path.removesuffix("/resources"))
+        return self._document(path)
 
     def wrong_act(self, request):
         return Reply(200, clml("ukpga/2001/99", "2020-01-08", ["A baker must weigh each loaf."]))
+
+    def _metadata(self, act):
+        reply = self._document(act)
+        if reply.status == 307:
+            reply = self._document(f"{act}/enacted")
+        if reply.status != 200:
+            return Reply(404)
+        head, end, _ = reply.body.partition(b"</ukm:Metadata>")
+        return Reply(200, head + end + b"</Legislation>")
 
     def _document(self, path):
         act, version = re.fullmatch(r"(.*?)(?:/(enacted|made|adopted|\d{4}-..-..))?", path).groups()

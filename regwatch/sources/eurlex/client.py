@@ -7,13 +7,15 @@ from urllib.parse import quote
 from regwatch.law.document import Document, Format
 from regwatch.sources.bodies import day, law_in
 from regwatch.sources.contract import Checked, Fetched, Found, Listing, Search, Watched
-from regwatch.sources.errors import BadAnswer, NotFound, SourceError
+from regwatch.sources.errors import BadAnswer, NotFound, Refused, SourceError, Unusable
 from regwatch.sources.eurlex import listing, queries
 from regwatch.sources.eurlex.sparql import Row, select, select_all
 from regwatch.sources.http import Http
 
 ALIASES = ("publications.europa.eu",)
 BATCH = 100  # acts in one query; a quiet check is two queries a batch
+
+Answers = dict[str, Checked | SourceError]
 
 _ACCEPT = {
     Format.FORMEX: "application/zip;mtype=fmx4",
@@ -30,11 +32,7 @@ class EurLex:
     def check(self, acts: Sequence[Watched]) -> Iterator[tuple[str, Checked | SourceError]]:
         for start in range(0, len(acts), BATCH):
             batch = acts[start : start + BATCH]
-            try:
-                answers = self._check_batch(batch)
-            except SourceError as error:
-                answers = dict.fromkeys((watched.act for watched in batch), error)
-            yield from answers.items()
+            yield from self._narrowed(batch, self._attempt(batch)).items()
 
     def fetch(self, act: str, version: str, format: Format) -> Fetched:
         answer = self.http.request(
@@ -42,9 +40,9 @@ class EurLex:
             {"Accept": _ACCEPT[format], "Accept-Language": "eng"},
         )
         fetched = law_in(answer)
-        if fetched.document.format is not format:
-            raise BadAnswer("The text that came is in another format than was asked for.")
         _verify(fetched.document, act, version)
+        if fetched.document.format is not format:
+            raise Unusable("The text that came is in another format than was asked for.")
         return fetched
 
     def search(self, search: Search, limit: int) -> list[Found]:
@@ -60,11 +58,29 @@ class EurLex:
         }
         return list(found.values())
 
-    def _check_batch(self, batch: Sequence[Watched]) -> dict[str, Checked | SourceError]:
+    def _attempt(self, batch: Sequence[Watched]) -> Answers | SourceError:
+        try:
+            return self._check_batch(batch)
+        except SourceError as error:
+            return error
+
+    def _narrowed(self, batch: Sequence[Watched], outcome: Answers | SourceError) -> Answers:
+        """Halve a batch that failed, so that an act which breaks the query holds up no other."""
+        if not isinstance(outcome, SourceError):
+            return outcome
+        if len(batch) > 1 and not isinstance(outcome, Refused):
+            left, right = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+            first, second = self._attempt(left), self._attempt(right)
+            # If both halves fail too, it is the service that is down.
+            if not (isinstance(first, SourceError) and isinstance(second, SourceError)):
+                return self._narrowed(left, first) | self._narrowed(right, second)
+        return dict.fromkeys((watched.act for watched in batch), outcome)
+
+    def _check_batch(self, batch: Sequence[Watched]) -> Answers:
         acts = [watched.act for watched in batch]
         originals = self._rows(queries.originals(acts), "key")
         families = self._rows(queries.family(acts), "act")
-        answers: dict[str, Checked | SourceError] = {}
+        answers: Answers = {}
         changed = {}
         for watched in batch:
             act = watched.act
@@ -78,7 +94,7 @@ class EurLex:
         affected = [
             act
             for act in changed
-            if any(row["relation"] != queries.CONSOLIDATES for row in families[act])
+            if any(row["relation"] not in queries.CONSOLIDATES for row in families[act])
         ]
         instruments = self._rows(queries.instruments(affected), "key") if affected else {}
         effects = self._rows(queries.effects(affected), "act") if affected else {}
@@ -110,4 +126,4 @@ def _verify(document: Document, act: str, version: str) -> None:
         raise BadAnswer(f"The text that came is another version, {document.version}.")
     # One article of a treaty is a work of its own.
     if document.corrigendum or (document.partial and not act.startswith("1")):
-        raise BadAnswer("The text that came is not the whole act.")
+        raise Unusable("The text that came is not the whole act.")

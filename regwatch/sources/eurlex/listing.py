@@ -41,7 +41,7 @@ def grouped(rows: Iterable[Row], variable: str) -> defaultdict[str, list[Row]]:
 
 
 def digest(rows: Iterable[Row]) -> str:
-    lines = sorted(repr(sorted(row.items())) for row in rows)
+    lines = sorted({repr(sorted(row.items())) for row in rows})
     return blake2b("".join(lines).encode(), digest_size=12).hexdigest()
 
 
@@ -56,14 +56,15 @@ def versions(act: str, original: list[Row], family: list[Row]) -> tuple[ListedVe
     corrigenda = [{"key": row["key"]} for row in family if row["relation"] == queries.CORRECTS]
     # "Consolidates" also leads here from the consolidations of acts that this one amended.
     own = re.compile(rf"0{re.escape(act[1:])}-(\d{{8}})")
-    later = [
+    listed = [first] + [
         ListedVersion(celex, dated, stamp=_stamp(rows), promised=_in_english(rows))
         for celex, rows in sorted(grouped(family, "key").items())
         if (found := own.fullmatch(celex)) and (dated := day(found[1]))
     ]
-    if later and corrigenda:
-        later[-1] = replace(later[-1], stamp=later[-1].stamp + digest(corrigenda))
-    return (first, *later)
+    if corrigenda:
+        newest = max((n for n, version in enumerate(listed) if version.promised), default=-1)
+        listed[newest] = replace(listed[newest], stamp=listed[newest].stamp + digest(corrigenda))
+    return tuple(listed)
 
 
 def notices(

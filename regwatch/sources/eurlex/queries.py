@@ -10,7 +10,11 @@ from regwatch.sources.contract import Search
 from regwatch.sources.eurlex.sparql import literal
 
 CDM = "http://publications.europa.eu/ontology/cdm#"
-CONSOLIDATES = f"{CDM}act_consolidated_consolidates_resource_legal"
+# Clients rely on either link, and nothing promises that a consolidation has both.
+CONSOLIDATES = (
+    f"{CDM}act_consolidated_consolidates_resource_legal",
+    f"{CDM}act_consolidated_based_on_resource_legal",
+)
 AMENDS = f"{CDM}resource_legal_amends_resource_legal"
 CORRECTS = f"{CDM}resource_legal_corrects_resource_legal"
 REPEALS = f"{CDM}resource_legal_repeals_resource_legal"
@@ -60,7 +64,7 @@ def family(acts: Iterable[str]) -> tuple[str, str]:
     return (
         "?act ?relation ?modified ?expression",
         f"""{_acts(acts)}
-        {_related(CONSOLIDATES, AMENDS, CORRECTS, REPEALS, IMPLICITLY_REPEALS)}
+        {_related(*CONSOLIDATES, AMENDS, CORRECTS, REPEALS, IMPLICITLY_REPEALS)}
         OPTIONAL {{ ?work {_MODIFIED} ?modified }}
         OPTIONAL {{ ?expression cdm:expression_belongs_to_work ?work ;
                       cdm:expression_uses_language {_ENGLISH} }}""",

@@ -1,9 +1,11 @@
 """The legislation.gov.uk client."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from itertools import islice
 from urllib.parse import urlencode
 from urllib.robotparser import RobotFileParser
@@ -19,9 +21,10 @@ from regwatch.sources.contract import (
     Search,
     Watched,
 )
-from regwatch.sources.errors import BadAnswer, NotFound, Refused, SourceError, Unreachable
+from regwatch.sources.errors import BadAnswer, NotFound, SourceError, Transient
 from regwatch.sources.http import Http
 from regwatch.sources.uk import log, metadata, xml
+from regwatch.sources.uk.log import Marker
 from regwatch.sources.uk.metadata import ORIGINALS
 
 ALIASES = ("www.legislation.gov.uk", "legislation.gov.uk", "legislation.data.gov.uk")
@@ -47,7 +50,7 @@ class Legislation:
             robots = RobotFileParser()
             try:
                 robots.parse(self._http.request("/robots.txt").body.decode("latin-1").splitlines())
-            except NotFound:
+            except (NotFound, BadAnswer):
                 robots.parse([])
             delay = float(robots.crawl_delay(self._http.user_agent) or 0)
             self._http.interval = max(self._least_interval, delay)
@@ -56,16 +59,20 @@ class Legislation:
         return self._http
 
     def check(self, acts: Sequence[Watched]) -> Iterator[tuple[str, Checked | SourceError]]:
-        recent, reaches = self._whole_log(acts)
-        rebuffs: list[SourceError] = []
+        few, shared = len(acts) <= FEW_ACTS, sum(map(_cost, acts)) > FEW_ACTS
+        whole = cache(lambda: self._whole_log(acts if shared else ()))
+        rebuffs: list[Checked | SourceError] = []
         for watched in acts:
             answer: Checked | SourceError
             try:
                 down = len(rebuffs) >= MAX_REBUFFS
-                answer = rebuffs[-1] if down else self._check(watched, recent, reaches)
+                answer = (
+                    rebuffs[-1] if down else self._check(watched, whole, shared=shared, few=few)
+                )
             except SourceError as error:
                 answer = error
-            rebuffs = [*rebuffs, answer] if isinstance(answer, Refused | Unreachable) else []
+            rebuffed = isinstance(answer, Transient) and not isinstance(answer, BadAnswer)
+            rebuffs = [*rebuffs, answer] if rebuffed else []
             yield watched.act, answer
 
     def fetch(self, act: str, version: str, format: Format) -> Fetched:
@@ -114,67 +121,81 @@ class Legislation:
             raise BadAnswer("The text that came is not the whole act in English.")
         return fetched
 
-    def _whole_log(self, acts: Sequence[Watched]) -> tuple[list[log.Entry], datetime | None]:
-        """The log's newest entries, and the time after which they are complete.
-
-        It is read only while that costs less than asking after each act not yet covered.
-        """
-        # An act with no log of its own costs a whole document, which is worth many pages.
-        costs = {watched: 1 if _has_own_log(watched.act) else MAX_PAGES for watched in acts}
-        if sum(costs.values()) <= FEW_ACTS:
-            return [], None
-        behind = [(datetime.fromisoformat(w.marker), costs[w]) for w in acts if w.marker]
+    def _whole_log(self, acts: Sequence[Watched]) -> log.Stretch:
+        """It is read only while that costs less than asking after each act not yet covered."""
+        behind = [(Marker.read(w.marker).time, _cost(w)) for w in acts if w.marker]
         entries: list[log.Entry] = []
         try:
             for read, (page, last) in enumerate(log.pages(self.http), 1):
                 entries += page
                 reaches = log.BEGINNING if last else min(entry.at for entry in page)
-                if sum(cost for marker, cost in behind if marker < reaches) < read:
+                if sum(cost for time, cost in behind if time < reaches) < read:
                     break
         except SourceError:
-            return [], None  # each act's own log is then asked, and reports its own failure
-        return entries, reaches
+            return log.Stretch()  # each act's own log is then asked, and reports its own failure
+        return log.Stretch(entries, reaches if entries else None)
 
-    def _check(
-        self, watched: Watched, recent: list[log.Entry], reaches: datetime | None
-    ) -> Checked:
-        since = datetime.fromisoformat(watched.marker) if watched.marker else None
-        entries, relist = list(recent), watched.relist or since is None
-        if reaches is None or (since and since < reaches):
-            try:
-                own, complete = self._own_log(watched.act, since)
-            except SourceError as error:
-                # A broken log must not also stop the sweep that makes up for it.
-                if not relist and not isinstance(error, NotFound):
-                    raise
-                own, complete = [], False
-            entries += own
-            relist = relist or not complete
-        # One entry dated centuries ahead must not hide every later one.
-        believable = datetime.now(UTC) + timedelta(days=1)
-        times = (entry.at for entry in entries if entry.at < believable)
-        marker = max([since or log.BEGINNING, *times]).isoformat()
-        about = [entry for entry in entries if entry.act == watched.act and entry.matters]
-        news = [entry for entry in about if since and entry.at > since]
-        if not news and not relist:
-            return Checked(marker)
-        listing = _with_news(self._listing(watched.act), news)
-        latest = max((entry.at for entry in about), default=log.BEGINNING)
-        stale_for = min(latest + CACHED_FOR - datetime.now(UTC), CACHED_FOR)
-        return Checked(marker, replace(listing, settles_in=max(0, stale_for.total_seconds())))
-
-    def _own_log(self, act: str, since: datetime | None) -> tuple[list[log.Entry], bool]:
+    def _own_log(self, act: str, since: datetime) -> log.Stretch:
         entries: list[log.Entry] = []
         if not _has_own_log(act):
-            return entries, False
+            return log.Stretch()
         # One editorial update republishes many versions, and the new one need not be on page 1.
-        for page, last in islice(log.pages(self.http, act), MAX_PAGES):
-            if any(entry.act != act for entry in page):
-                break
-            entries += page
-            if last or since is None or any(entry.at <= since for entry in page):
-                return entries, True
-        return entries, False
+        with suppress(NotFound):
+            for page, last in islice(log.pages(self.http, act), MAX_PAGES):
+                if any(entry.act != act for entry in page):
+                    break
+                entries += page
+                if last or any(entry.at <= since for entry in page):
+                    return log.Stretch(entries, log.BEGINNING)
+        return log.Stretch(entries)
+
+    def _log_of(
+        self, watched: Watched, since: datetime, whole: Callable[[], log.Stretch], shared: bool
+    ) -> tuple[list[log.Entry], bool]:
+        """Entries that may concern the act, and whether they are all that came after `since`."""
+        if shared and whole().covers(since):
+            return whole().entries, True
+        try:
+            own = self._own_log(watched.act, since)
+        except SourceError:
+            # A broken log must not also stop the sweep that makes up for it.
+            if watched.marker and not watched.relist:
+                raise
+            return [], False
+        if own.entries and not shared:
+            return own.entries, own.covers(since)
+        # Silence about an act is believed only from a log that speaks of others.
+        complete = whole().covers(since) or (own.covers(since) and own.entries + whole().entries)
+        return own.entries + whole().entries, bool(complete)
+
+    def _check(
+        self, watched: Watched, whole: Callable[[], log.Stretch], *, shared: bool, few: bool
+    ) -> Checked:
+        before = Marker.read(watched.marker)
+        since = before.time if watched.marker else log.END
+        entries, complete = self._log_of(watched, since, whole, shared)
+        about = [entry for entry in entries if entry.act == watched.act and entry.matters]
+        news = [entry for entry in about if entry.at > since]
+        # An entry may be filed late, or in the same second as the last one seen.
+        named = {entry.version for entry in about if day(entry.version)}
+        quiet = watched.marker and complete and not (watched.relist or news)
+        if quiet and named <= before.versions:
+            linked = self._linked(watched.act) if few else set()
+            if linked <= before.versions:
+                return Checked(str(before.after(entries)))
+        listing = _with_news(self._listing(watched.act), news)
+        marker = before.after(entries, named | {version.id for version in listing.versions})
+        latest = max((entry.at for entry in about), default=log.BEGINNING)
+        stale_for = min(latest - datetime.now(UTC), timedelta()) + CACHED_FOR
+        return Checked(str(marker), replace(listing, settles_in=max(0, stale_for.total_seconds())))
+
+    def _linked(self, act: str) -> set[str]:
+        """The dated versions in the act's metadata: a second opinion, for the log may lag."""
+        try:
+            answer = self.http.request(f"/{act}/resources/data.xml")
+            return {name for name in metadata.linked(xml.root(answer)) if day(name)}
+        except SourceError:
+            return set()
 
     def _listing(self, act: str) -> Listing:
         try:
@@ -197,12 +218,19 @@ def _has_own_log(act: str) -> bool:
     return act.count("/") == 2
 
 
+def _cost(watched: Watched) -> int:
+    """In pages of the log. An act with no log of its own costs a whole document."""
+    return 1 if _has_own_log(watched.act) else MAX_PAGES
+
+
 def _with_news(listing: Listing, news: list[log.Entry]) -> Listing:
     """Stamp the versions that the log names, and add those that a cached document lacks."""
     versions = {version.id: version for version in listing.versions}
     original = next((name for name in versions if name in ORIGINALS), None)
+    aliases: dict[str, str | None] = dict.fromkeys(ORIGINALS, original)
+    aliases[log.CURRENT] = max(filter(day, versions), default=original)
     for entry in sorted(news, key=lambda entry: entry.at):
-        if name := (entry.version in ORIGINALS and original) or entry.version:
+        if name := aliases.get(entry.version) or entry.version:
             known = versions.get(name) or ListedVersion(name, day(name), promised=True)
             versions[name] = replace(known, stamp=entry.at.isoformat())
     return replace(listing, versions=tuple(versions.values()))

@@ -23,14 +23,16 @@ def version_named(title: str) -> str:
     return title if title in ORIGINALS else title[:10] if day(title) else ""
 
 
+def linked(element: xml.Element) -> set[str]:
+    """The English versions that it links to."""
+    return set(map(version_named, _link_titles(element))) - {""}
+
+
 def listing(document: xml.Element) -> Listing:
     metadata = document.find("ukm:Metadata", xml.NAMES)
     if metadata is None:
         raise BadAnswer("legislation.gov.uk sent a document without its metadata.")
-    links = [
-        link for link in metadata.iterfind(_HAS_VERSION, xml.NAMES) if link.get("hreflang") != "cy"
-    ]
-    names = {version_named(link.get("title", "")) for link in links} - {""}
+    names = linked(metadata)
     # A document does not always list the version that it is.
     if valid := version_named(xml.text(metadata, "dct:valid")):
         names.add(valid)
@@ -47,12 +49,20 @@ def listing(document: xml.Element) -> Listing:
     ]
     notices = _unapplied(metadata)
     title = xml.text(metadata, "dc:title")
-    repeals = [link.get("title", "") for link in links if "repealed" in link.get("title", "")]
+    repeals = [each for each in _link_titles(metadata) if "repealed" in each]
     if repeals or re.search(r"\((?:repealed|revoked)\b[^)]*\)$", title):
         notices.append(
             Notice(NoticeKind.REPEAL, "", applies_from=day(repeals[0] if repeals else ""))
         )
     return Listing(xml.item(document.get("IdURI")), title, tuple(versions), tuple(notices))
+
+
+def _link_titles(element: xml.Element) -> list[str]:
+    return [
+        link.get("title") or link.get("href", "").rpartition("/")[2]
+        for link in element.iterfind(f".//{_HAS_VERSION}", xml.NAMES)
+        if link.get("hreflang") != "cy"
+    ]
 
 
 def _unapplied(metadata: xml.Element) -> list[Notice]:

@@ -17,13 +17,13 @@ NAMES = {
 Element = etree._Element
 
 
-def root(answer: Answer, name: str) -> Element:
+def root(answer: Answer, name: str = "") -> Element:
     parser = etree.XMLParser(resolve_entities=False, huge_tree=True)
     try:
         element = etree.fromstring(answer.body, parser)
     except etree.XMLSyntaxError as error:
         raise BadAnswer("legislation.gov.uk sent something other than whole XML.") from error
-    if etree.QName(element).localname != name:
+    if name and etree.QName(element).localname != name:
         raise BadAnswer("legislation.gov.uk sent another kind of page than was asked for.")
     return element
 
