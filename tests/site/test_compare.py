@@ -5,7 +5,7 @@ from django.urls import reverse
 from regwatch.example import eu_versions, uk_versions
 from regwatch.jobs.requests import compare_requested
 from regwatch.jobs.runner import drain
-from regwatch.reports.models import Report
+from regwatch.reports.models import Change, Report
 from regwatch.review.models import LastReview
 from regwatch.web.reading import compare
 from tests.site.conftest import Page
@@ -68,3 +68,22 @@ def test_an_empty_or_oversized_file_is_refused_at_once(get, client, monkeypatch)
     assert "is empty" in page and "is larger than" in page
     assert not Report.objects.exists()
     assert upload(client, b"x" * 10, b"x" * 10).status_code == 302
+
+
+def test_an_upload_is_seen_by_nobody_else_and_cannot_be_put_in_the_trail(client, reviewer, admin):
+    client.force_login(reviewer)
+    url = upload(client, eu_versions()[FIRST], eu_versions()[SECOND]).url
+    drain(compare_requested)
+    change = Change.objects.exclude(new=None).first()
+    panels = ("", "context/", "words/", "affected/", "triage/")
+    paths = [url, f"{url}export.csv", *(change.get_absolute_url() + each for each in panels)]
+    assert {client.get(path).status_code for path in paths} == {200}
+    assert "Correct the label" not in client.get(url).text
+
+    client.force_login(admin)
+    assert {client.get(path).status_code for path in paths} == {404}
+    correction = {"statement": change.new_id, "label": "right"}
+    assert client.post(reverse("correct"), correction).status_code == 400
+    assert (
+        client.post(reverse("label-statement", args=[change.new_id]), correction).status_code == 404
+    )

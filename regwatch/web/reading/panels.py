@@ -12,6 +12,7 @@ from regwatch.jobs.requests import explain, request_explanation
 from regwatch.law.document import Statement
 from regwatch.reports.models import Change, Report
 from regwatch.reports.values import change_values
+from regwatch.web.reading.access import changes_for
 from regwatch.web.reading.work import stuck
 
 AROUND = 10  # statements shown on each side of a change
@@ -19,7 +20,7 @@ STRONG, WEAK = 0.5, 0.15  # of the weight of the word that mattered most
 
 
 def context(request: HttpRequest, pk: int) -> HttpResponse:
-    row = _row(pk)
+    row = _row(request, pk)
     (value,) = change_values([row], affected=False)
     stayed = value.new is not None and not row.moved_to
     side = value.new if stayed else value.old
@@ -45,7 +46,7 @@ def context(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def words(request: HttpRequest, pk: int) -> HttpResponse:
-    row = _row(pk)
+    row = _row(request, pk)
     (value,) = change_values([row], affected=False)
     assert row.report.model
     sides = [
@@ -64,13 +65,13 @@ def words(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def affected(request: HttpRequest, pk: int) -> HttpResponse:
-    row = _row(pk)
+    row = _row(request, pk)
     (value,) = change_values([row])
     return _panel(request, "reading/_affected.html", {"row": row, "sides": value.affected})
 
 
-def _row(pk: int) -> Change:
-    return get_object_or_404(Change.objects.select_related("report", "provision"), pk=pk)
+def _row(request: HttpRequest, pk: int) -> Change:
+    return get_object_or_404(changes_for(request).select_related("report", "provision"), pk=pk)
 
 
 def _panel(request: HttpRequest, template: str, values: dict[str, Any]) -> HttpResponse:

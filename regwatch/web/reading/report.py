@@ -13,9 +13,10 @@ from classifier import LABELS
 from regwatch.accounts.roles import person
 from regwatch.analysis.reading import OUTCOMES, in_words
 from regwatch.jobs.requests import compare_requested
-from regwatch.reports.models import Change, Report
+from regwatch.reports.models import Report
 from regwatch.web.models import Seen
 from regwatch.web.reading import outline
+from regwatch.web.reading.access import changes_for, reports_for
 from regwatch.web.reading.cards import PER_PAGE, WEIGHTY, sections
 from regwatch.web.reading.filters import ChangeFilter, signal_name
 from regwatch.web.reading.versions import amending
@@ -24,7 +25,7 @@ from regwatch.web.review import embed
 
 
 def report(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(_reports(), pk=pk)
+    found = get_object_or_404(_reports(request), pk=pk)
     if found.state in (Report.State.WAITING, Report.State.FAILED):
         waiting = {"report": found, "stuck": stuck(compare_requested, pk)}
         return render(request, "reading/waiting.html", waiting)
@@ -56,15 +57,15 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
 
 def ready(request: HttpRequest, pk: int) -> HttpResponse:
     """What the waiting page asks, until there is something else to show."""
-    waiting = Report.objects.filter(pk=pk, state=Report.State.WAITING).exists()
+    waiting = reports_for(request).filter(pk=pk, state=Report.State.WAITING).exists()
     if waiting and not stuck(compare_requested, pk):
         return HttpResponse(status=204)
     return HttpResponseClientRefresh()
 
 
 def change(request: HttpRequest, pk: int) -> HttpResponse:
-    row = get_object_or_404(Change, pk=pk)
-    found = _reports().get(pk=row.report_id)
+    row = get_object_or_404(changes_for(request), pk=pk)
+    found = _reports(request).get(pk=row.report_id)
     shown = sections(request, [pk], [found])
     neighbours = found.changes.filter(position__in=[row.position - 1, row.position + 1])
     by_position = dict(neighbours.values_list("position", "pk"))
@@ -81,8 +82,8 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "reading/change.html", context)
 
 
-def _reports() -> QuerySet[Report]:
-    return Report.objects.select_related(
+def _reports(request: HttpRequest) -> QuerySet[Report]:
+    return reports_for(request).select_related(
         "act", "old_version", "new_version", "model", "first_model"
     )
 

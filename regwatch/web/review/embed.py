@@ -41,7 +41,7 @@ def attach(request: HttpRequest, rows: Sequence[Change]) -> None:
     for row in rows:
         current = is_current(row.report)
         triage = triages.get(row.pk) or (undecided if current else None)
-        pickers = _pickers(row) if may_edit else []
+        pickers = _pickers(row) if may_edit and row.report.act_id else []
         written = notes[triage.pk] if triage else []
         vars(row)["review"] = Footer(triage, may_edit and current, written, pickers)
 

@@ -12,11 +12,12 @@ from django.views.decorators.http import require_POST
 
 from classifier import LABELS
 from regwatch.accounts.roles import person, reviewer_required
-from regwatch.acts.models import Statement, Version
+from regwatch.acts.models import Version
 from regwatch.jobs.corrections import correct
 from regwatch.reports.models import Change, Report
 from regwatch.review.models import Triage
 from regwatch.review.triage import Superseded, decide, mark_reviewed, worklist
+from regwatch.web.reading.access import changes_for, shared_statements
 from regwatch.web.reading.cards import PER_PAGE, sections
 from regwatch.web.reading.filters import ChangeFilter
 from regwatch.web.review import embed
@@ -51,7 +52,7 @@ def triage(request: HttpRequest) -> HttpResponse:
 
 @reviewer_required
 def triage_change(request: HttpRequest, pk: int) -> HttpResponse:
-    row = get_object_or_404(Change.objects.select_related("report"), pk=pk)
+    row = get_object_or_404(changes_for(request).select_related("report"), pk=pk)
     form, problems, at = None, [], f"change-{pk}"
     if request.method == "POST":
         form = TriageForm(request.POST, Triage(), at)
@@ -96,7 +97,7 @@ def triage_many(request: HttpRequest) -> HttpResponse:
 @require_POST
 def correct_label(request: HttpRequest) -> HttpResponse:
     ids = posted_ids(request.POST, "statement")
-    statements, label = Statement.objects.filter(pk__in=ids), request.POST.get("label", "")
+    statements, label = shared_statements().filter(pk__in=ids), request.POST.get("label", "")
     if label not in LABELS or not statements:
         return HttpResponse("Name a stored statement and a label.", "text/plain", status=400)
     correct(dict.fromkeys(statements, label), person(request))

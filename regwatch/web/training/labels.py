@@ -9,12 +9,13 @@ from django.views.decorators.http import require_POST
 from classifier import LABELS
 from classifier.files import write_labelled
 from regwatch.accounts.roles import person, reviewer_required
-from regwatch.acts.models import Part, Statement
+from regwatch.acts.models import Part
 from regwatch.jobs.corrections import correct
 from regwatch.labels.registry import active_model
 from regwatch.reports.models import Report
 from regwatch.training import corrections as stored
 from regwatch.training.record import first_labels
+from regwatch.web.reading.access import shared_statements
 
 PER_PAGE = 20
 
@@ -38,7 +39,7 @@ def queue(request: HttpRequest) -> HttpResponse:
 @require_POST
 @reviewer_required
 def label(request: HttpRequest, pk: int) -> HttpResponse:
-    statement, chosen = get_object_or_404(Statement, pk=pk), request.POST.get("label", "")
+    statement, chosen = get_object_or_404(shared_statements(), pk=pk), request.POST.get("label", "")
     if chosen not in LABELS:
         return HttpResponseBadRequest(f"The label must be one of {', '.join(LABELS)}.")
     correct({statement: chosen}, person(request))
