@@ -8,6 +8,7 @@ from django.urls import reverse
 from lxml import html
 
 from regwatch.accounts.models import Token, User
+from regwatch.api.throttling import PerPerson
 from regwatch.review.triage import decide
 from tests.review.acts import ACT, FEEDING, REPORTING, SOONER, arrive, signed_in
 from tests.standins.invented import duties
@@ -114,3 +115,16 @@ def test_queries_do_not_grow_with_the_data(amendment, reviewer):
         arrive(f"{year}-01-01", *duties(year - 2015), news=True)
         arrive("enacted", REPORTING, act=f"ukpga/2099/{year}")
     assert queries() == few
+
+
+def test_the_limit_on_requests_from_both_sides(api, reader, reviewer, monkeypatch):
+    now, key = 1000.0, f"throttle_user_{reader.pk}"
+    monkeypatch.setattr(PerPerson, "timer", lambda _: now)
+    PerPerson.cache.clear()
+    PerPerson.cache.set(key, [now] * 1199)
+    assert api.get("/api/acts/").status_code == 200
+    refused = api.get("/api/acts/")
+    assert (refused.status_code, refused["Retry-After"]) == (429, "60")
+    assert signed_in(reviewer).get("/api/acts/").status_code == 200
+    now += 60
+    assert api.get("/api/acts/").status_code == 200
