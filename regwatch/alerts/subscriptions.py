@@ -1,6 +1,6 @@
 """Who hears of what."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -30,9 +30,26 @@ def subscribe(user: User, act: Act, provision: str = "") -> Subscription:
             subscription.provisions.append(provision)
     else:
         subscription.provisions = [provision] if provision else []
-        usual = preferences_of(user).usual_frequency
-        subscription.frequency = Frequency.AT_ONCE if usual == Frequency.NEVER else usual
+        subscription.frequency = _first_frequency(user)
     return save_subscription(subscription)
+
+
+@transaction.atomic
+def subscribe_all(user: User, acts: Collection[Act]) -> None:
+    """As `subscribe` does for a whole act, in a few queries for any number."""
+    frequency = _first_frequency(user)
+    declined = user.subscriptions.filter(act__in=acts, frequency=Frequency.NEVER)
+    declined.update(frequency=frequency, provisions=[])
+    Subscription.objects.bulk_create(
+        (Subscription(user=user, act=act, frequency=frequency) for act in acts),
+        ignore_conflicts=True,
+    )
+    _reschedule(user)
+
+
+def _first_frequency(user: User) -> str:
+    usual = preferences_of(user).usual_frequency
+    return Frequency.AT_ONCE if usual == Frequency.NEVER else usual
 
 
 def unsubscribe(user: User, act: Act) -> Subscription:

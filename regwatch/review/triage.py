@@ -9,7 +9,8 @@ from django.db.models import Q, QuerySet
 
 from regwatch.accounts.models import User
 from regwatch.acts.models import Version
-from regwatch.audit.trail import Topic, record
+from regwatch.audit.models import Entry
+from regwatch.audit.trail import Topic, entry, record
 from regwatch.batches import batches
 from regwatch.reports.models import Change, Report
 from regwatch.review.editing import merge
@@ -60,16 +61,24 @@ def decide(seen: Mapping[int, int], values: Mapping[str, Any], note: str, by: Us
         )
         rows = Triage.objects.filter(change__in=ids).order_by("change")
         rows = rows.select_related("owner", "change__old", "change__new")
+        edited, notes, entries = [], [], []
         for row in rows.prefetch_related("change__report__act", "change__report__model"):
             outcome = merge(row, values, seen[row.change_id], by)
             refused += [f"{row.change.citation}: {sentence}" for sentence in outcome.refused]
             if outcome.done:
-                row.save()
+                edited.append(row)
             if note:
-                Note.objects.create(triage=row, by=by, text=note)
+                notes.append(Note(triage=row, by=by, text=note))
                 outcome.done.append(f"Note: {note}")
             if outcome.done:
-                _record(row.change, " ".join(outcome.done), by)
+                entries.append(_entry(row.change, " ".join(outcome.done), by))
+        # An upsert, as `bulk_update` takes seconds for a long report.
+        fields = [*values, "revision", "edits"]
+        Triage.objects.bulk_create(
+            edited, update_conflicts=True, unique_fields=["pk"], update_fields=fields
+        )
+        Note.objects.bulk_create(notes)
+        Entry.objects.bulk_create(entries)
     return refused
 
 
@@ -105,7 +114,7 @@ def carry_over(superseded: Report, fresh: Report) -> None:
             for note in source.notes.all()
         )
         summary = f"Carried over from the report on {superseded}, as “{Status(status).label}”."
-        _record(change, summary, None)
+        _entry(change, summary, None).save()
 
 
 @transaction.atomic
@@ -119,10 +128,10 @@ def _ends(change: Change) -> list[tuple[str, int | None]]:
     return [end for end in (("old", change.old_id), ("new", change.new_id)) if end[1]]
 
 
-def _record(change: Change, summary: str, by: User | None) -> None:
+def _entry(change: Change, summary: str, by: User | None) -> Entry:
     report = change.report
     sides = (("Before", change.old, change.old_label), ("After", change.new, change.new_label))
-    record(
+    return entry(
         Topic.TRIAGE,
         summary,
         by=by,

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from regwatch.acts.models import Act, Search
-from regwatch.alerts.subscriptions import subscribed_acts
+from regwatch.alerts.subscriptions import subscribed_acts, unsubscribe
 from regwatch.audit.models import Entry
 from regwatch.web.watching.watchlist import MAX_ROWS, UnreadableList, decode, read_watchlist
 from tests.review.acts import signed_in
@@ -121,3 +121,14 @@ def test_a_search_for_new_acts_is_followed_and_dropped(reader, reviewer):
     assert signed_in(reviewer).post(unfollow).status_code == 404
     client.post(unfollow)
     assert not Search.objects.exists()
+
+
+def test_a_long_list_is_imported_in_bulk(reviewer, django_assert_max_num_queries):
+    unsubscribe(reviewer, Act.objects.create(identifier="32020R0001", source="eu"))
+    client, pasted = signed_in(reviewer), "".join(f"32020R{n:04}\n" for n in range(1, 301))
+    with django_assert_max_num_queries(60):
+        assert (
+            "300 newly watched" in client.post(reverse("import-watchlist"), {"pasted": pasted}).text
+        )
+    assert subscribed_acts(reviewer).filter(watched=True).count() == 300
+    assert Entry.objects.filter(topic="watch").count() == 300

@@ -1,6 +1,7 @@
 """Choosing what is watched. The list is the team's; who hears of an act is each person's choice."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from django.contrib import messages
 from django.db import transaction
@@ -11,8 +12,9 @@ from django.views.decorators.http import require_POST
 from regwatch.accounts.models import User
 from regwatch.accounts.roles import person, reviewer_required
 from regwatch.acts.models import Act
-from regwatch.alerts.subscriptions import subscribe
-from regwatch.audit.trail import Topic, record
+from regwatch.alerts.subscriptions import subscribe_all
+from regwatch.audit.models import Entry
+from regwatch.audit.trail import Topic, entry, record
 from regwatch.jobs import discover
 from regwatch.jobs import watch as watching
 from regwatch.law.identifiers import InvalidIdentifier
@@ -30,14 +32,15 @@ def watch(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {"q": text, "form": WatchlistForm(label_suffix="")}
     if text and request.method == "POST":
         try:
-            act, new = _watch(text, person(request))
+            identifier = watching.identify(text)
         except InvalidIdentifier as error:
             context["problem"] = str(error)
         else:
+            acts, new = _watch([identifier], person(request))
             started = "Its history is being loaded, and alerts nobody."
             already = "It was watched already, and you now hear of it."
-            messages.success(request, f"Watching {act.identifier}. {started if new else already}")
-            return redirect("act", act.pk)
+            messages.success(request, f"Watching {identifier}. {started if new else already}")
+            return redirect("act", acts[identifier].pk)
     if text and "://" not in text and len(text) <= discover.MAX_WORDS_LENGTH:
         context |= {"searching": True, **_findings(text, ask_publishers=False)}
     return render(request, "watching/watch.html", context)
@@ -55,7 +58,7 @@ def import_watchlist(request: HttpRequest) -> HttpResponse:
     form = WatchlistForm(request.POST or None, request.FILES or None, label_suffix="")
     if not form.is_valid():
         return render(request, "watching/watch.html", {"form": form})
-    results = [_import(row, person(request)) for row in form.cleaned_data["rows"]]
+    results = list(_import(form.cleaned_data["rows"], person(request)))
     context = {"results": results, "counts": dict(Counter(outcome for _, outcome, _ in results))}
     return render(request, "watching/imported.html", context)
 
@@ -110,23 +113,25 @@ def unfollow(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @transaction.atomic
-def _watch(text: str, user: User) -> tuple[Act, bool]:
-    new = not Act.objects.filter(identifier=watching.identify(text), watched=True).exists()
-    act = watching.watch(text)
-    subscribe(user, act)
-    if new:
-        record(Topic.WATCH, "Started watching the act.", by=user, act=act.identifier)
-    return act, new
+def _watch(identifiers: Sequence[str], user: User) -> tuple[dict[str, Act], set[str]]:
+    """The acts by identifier, and which of them were not watched before."""
+    new = watching.watch_all(identifiers)
+    acts = Act.objects.in_bulk(identifiers, field_name="identifier")
+    subscribe_all(user, acts.values())
+    Entry.objects.bulk_create(
+        entry(Topic.WATCH, "Started watching the act.", by=user, act=each) for each in sorted(new)
+    )
+    return acts, new
 
 
-def _import(row: Row, user: User) -> tuple[Row, str, Act | str]:
-    if not row.act:
-        return row, "refused" if row.problem else "heading", row.problem
-    try:
-        act, new = _watch(row.act, user)
-    except InvalidIdentifier as error:
-        return row, "refused", str(error)
-    return row, "watched" if new else "already", act
+def _import(rows: Sequence[Row], user: User) -> Iterator[tuple[Row, str, Act | str]]:
+    acts, new = _watch([row.act for row in rows if row.act], user)
+    for row in rows:
+        if row.act:
+            yield row, "watched" if row.act in new else "already", acts[row.act]
+            new.discard(row.act)
+        else:
+            yield row, "refused" if row.problem else "heading", row.problem
 
 
 def _findings(words: str, *, ask_publishers: bool) -> dict[str, object]:
