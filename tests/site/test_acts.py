@@ -146,3 +146,11 @@ def test_a_repealed_act_says_so(get):
     assert "The act is repealed" in get(reverse("text", args=[act.pk]))
     assert "The act is repealed" in get(act.reports.get().get_absolute_url())
     assert "no longer in the act" in get(reverse("history", args=[act.pk, "article-1"]))
+
+
+def test_a_provision_that_a_future_version_removes_is_still_in_the_act(get):
+    act = store(
+        {"20200101": ["Owls may hoot.", "Bats must sleep."], "20990101": ["Owls may hoot."]}
+    )
+    page = get(reverse("history", args=[act.pk, "article-2"]))
+    assert "leaves the act on 1 Jan 2099" in page and "no longer in the act" not in page

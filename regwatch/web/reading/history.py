@@ -6,6 +6,7 @@ from statistics import fmean
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
 
 from classifier import LABELS
 from regwatch.acts.models import Act, Part, Placement, Provision, Version
@@ -45,13 +46,21 @@ def history(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         "provision": list(states.values())[-1],
         "first": next(iter(states)),
         "last": list(states)[-1],
-        "gone": versions[-1] not in states or states[versions[-1]].repealed,
+        "gone": _removing(versions, states),
+        "today": timezone.localdate(),
         "page": page,
         "sections": shown,
         "by_version": True,
         "chart": chart(over_time, drawn, "{:.0%}".format, top=1),
     }
     return render(request, "reading/history.html", context)
+
+
+def _removing(versions: list[Version], states: dict[Version, Provision]) -> Version | None:
+    """The version, perhaps a future one, from which the provision is out of the act for good."""
+    live = [at for at, each in enumerate(versions) if each in states and not states[each].repealed]
+    later = versions[live[-1] + 1 :] if live else list(states)
+    return next(iter(later), None)
 
 
 def _keys(versions: list[Version], reports: list[Report], key: str, last: int) -> dict[int, str]:
