@@ -121,7 +121,7 @@ def runs(redline: tuple[Span, ...]) -> list[Run]:
             return [*result, Run(Edit.KEEP, "…", before=" ")]
         words = text.strip()
         if not words:
-            result.append(Run(Edit.KEEP, " "))
+            result.append(Run(Edit.KEEP, " " if span.new else ""))
             continue
         if span.edit is not Edit.KEEP:
             words = shorten(words, MARKED_WORDS)

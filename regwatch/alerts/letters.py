@@ -111,9 +111,8 @@ def _subject(
     if kind in DIGESTS:
         news = "nothing found" if unchecked else "nothing changed"
         if sections:
-            others = len(deliveries) - 1
-            more = f", and {others} more alert{'s' * (others > 1)}" if others else ""
-            news = f"{sections[0].name}: {_gist(sections[:1])}{more}"
+            more = f" (1 of {len(deliveries)} alerts)" if len(deliveries) > 1 else ""
+            news = f"{sections[0].name}, {_gist(sections[:1])}{more}"
         warning = f" ({unchecked} act{'s' * (unchecked > 1)} not checked)" if unchecked else ""
         return f"{kind.label}{warning}: {news}"
     if kind == Email.Kind.NEW_ACTS:

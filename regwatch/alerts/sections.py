@@ -14,10 +14,11 @@ from regwatch.analysis.reading import Group, in_words, summarise
 from regwatch.analysis.report import ReportedChange
 from regwatch.home import site_url
 from regwatch.law.identifiers import official_url
+from regwatch.law.titles import cited_as
 from regwatch.reports.models import Report
 from regwatch.reports.values import change_values
 
-MOST_NAMED = 8
+MOST_NAMED = 6
 
 INSTRUMENT_IS = {
     Event.Kind.PENDING: "Amended by",
@@ -111,7 +112,7 @@ def _describe_report(result: Section, delivery: Delivery, report: Report, words:
     result.more = _more(rest)
     result.url, result.link = site_url(report.get_absolute_url()), "Read the full report"
     marks = Counter(mark.instrument for _, value in found for mark in value.amendments)
-    instruments = [instrument for instrument, _ in marks.most_common() if instrument]
+    instruments = [_cited(instrument) for instrument, _ in marks.most_common() if instrument]
     left_out = report.change_count - report.minor_count - len(rows)
     result.facts = _known(
         ("Repealed by" if report.repealed else "Amended by", _some(instruments)),
@@ -122,7 +123,7 @@ def _describe_report(result: Section, delivery: Delivery, report: Report, words:
 
 
 def _describe_notice(result: Section, event: Event) -> None:
-    instrument = ", ".join(filter(None, (event.instrument, shorten(event.title, 45))))
+    instrument = ", ".join(filter(None, (_cited(event.instrument), shorten(event.title, 45))))
     touched = _some(event.details.get("citations") or event.provisions)
     unknown = "" if event.kind == Event.Kind.REPEAL or event.version else "not stated"
     result.facts = _known(
@@ -145,6 +146,11 @@ def _describe_health(result: Section, event: Event) -> None:
         ("Problem", shorten(event.details.get("problem", ""), 60)),
         ("Acts", _some(names, len(event.details.get("acts", [])))),
     )
+
+
+def _cited(instrument: str) -> str:
+    name = cited_as(instrument)
+    return name if name == instrument else f"{name} ({instrument})"
 
 
 def _successor(version: Version | None) -> str:

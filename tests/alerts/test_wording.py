@@ -86,7 +86,12 @@ def test_a_pending_amendment_says_who_touches_what_from_when(act, admin):
     deliver_now()
     email = Email.objects.get()
     assert email.subject == "Regulation (EU) 2099/1 on zoos: amended, text pending"
-    for words in ("Amended by: 32099R0002", "Article 2(1)", "1 July 2999", "not yet in force"):
+    for words in (
+        "Amended by: Regulation 2099/2 (32099R0002)",
+        "Article 2(1)",
+        "1 July 2999",
+        "not yet in force",
+    ):
         assert words in email.text
 
 

@@ -55,6 +55,11 @@ def rewritten(source, target, **changes):
     return target
 
 
+def searchable(site):
+    with closing(sqlite3.connect(site.folder / "home/regwatch.sqlite3")) as database:
+        return database.execute("SELECT 1 FROM statement_search('shall')").fetchone()
+
+
 @pytest.fixture(scope="module")
 def old(tmp_path_factory):
     """An installation in use, and its `backup`."""
@@ -85,8 +90,7 @@ def assert_restores_everything(old, new):
 def test_a_restore_carries_every_row_and_the_secret_key_and_never_overwrites(old, tmp_path):
     with installation(tmp_path) as new:
         assert_restores_everything(old, new)
-    with closing(sqlite3.connect(tmp_path / "home/regwatch.sqlite3")) as database:
-        assert database.execute("SELECT 1 FROM statement_search('shall')").fetchone()
+    assert searchable(new)
 
 
 @pytest.mark.services
@@ -105,22 +109,31 @@ def test_a_backup_is_private_and_never_overwrites_a_file(old):
     assert old.backup.stat().st_size == size and old.backup.stat().st_mode & 0o077 == 0
 
 
-def test_a_damaged_backup_is_refused_and_leaves_the_database_ready_for_a_good_one(old, tmp_path):
+def test_a_bad_backup_is_refused_and_an_earlier_releases_is_brought_up_to_date(old, tmp_path):
+    def before_the_search_index(data):
+        manifest = json.loads(data)
+        steps = manifest["migrations"]
+        steps.remove(next(step for step in steps if step[0] == "web" and "manual" in step[1]))
+        return json.dumps(manifest)
+
+    older = {"manifest.json": before_the_search_index}
+    earlier = rewritten(old.backup, tmp_path / "earlier.zip", **older)
     cut = tmp_path / "cut.zip"
-    cut.write_bytes(old.backup.read_bytes()[:-100])
+    cut.write_bytes(earlier.read_bytes()[:-100])
     short = {"reports.change.jsonl": lambda data: data.split(b"\n", 1)[1]}
     later = {"manifest.json": lambda data: data.replace(b"0001_initial", b"9999_later", 1)}
     refusals = {
         cut: "damaged",
-        rewritten(old.backup, tmp_path / "short.zip", **short): "rows of reports.change",
-        rewritten(old.backup, tmp_path / "later.zip", **later): "later release",
+        rewritten(earlier, tmp_path / "short.zip", **short): "rows of reports.change",
+        rewritten(earlier, tmp_path / "later.zip", **later): "later release",
     }
     with installation(tmp_path) as new:
         for file, cause in refusals.items():
             (line,) = new.run("restore", file, status=1).stderr.splitlines()
             assert cause in line
         command = [*new.program, "restore", "-"]
-        subprocess.run(command, env=new.environment, input=old.backup.read_bytes(), check=True)
+        subprocess.run(command, env=new.environment, input=earlier.read_bytes(), check=True)
+    assert searchable(new)
 
 
 def test_a_backup_made_while_others_write_is_of_one_moment_and_stops_nobody(old, tmp_path):

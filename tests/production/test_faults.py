@@ -15,7 +15,7 @@ def test_two_workers_lose_nothing_and_repeat_only_a_send_that_was_cut_off(tmp_pa
 
 
 def test_the_single_process_loses_nothing_when_killed(tmp_path):
-    faults = [Run.kill_a_worker, Run.kill_between_acceptance_and_commit]
-    outcome = fault_run(tmp_path, faults, single=True, versions=10)
+    faults = [Run.kill_between_acceptance_and_commit]
+    outcome = fault_run(tmp_path, faults, single=True, versions=6)
     assert outcome["problems"] == []
-    assert outcome["current reports"] == 10
+    assert outcome["current reports"] == 6

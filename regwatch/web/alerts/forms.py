@@ -4,6 +4,7 @@ from django import forms
 from django.http import QueryDict
 
 from regwatch.acts.models import Act, Provision, Version
+from regwatch.alerts.excerpts import shorten
 from regwatch.alerts.models import Frequency, Preferences, Subscription
 
 
@@ -29,7 +30,12 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
         }
 
     def __init__(self, data: QueryDict | None, instance: Preferences) -> None:
-        super().__init__(data, instance=instance, initial={"every_act": instance.usual_frequency})
+        super().__init__(
+            data,
+            label_suffix="",
+            instance=instance,
+            initial={"every_act": instance.usual_frequency},
+        )
         self.fields["digest_hour"].help_text = f"In your time zone, {instance.user.time_zone}."
 
 
@@ -46,7 +52,7 @@ class SubscriptionForm(forms.ModelForm):  # type: ignore[type-arg]
         }
 
     def __init__(self, data: QueryDict | None, instance: Subscription) -> None:
-        super().__init__(data, instance=instance)
+        super().__init__(data, label_suffix="", instance=instance)
         choices = provision_names(instance.act)
         # One that has since been removed stays chosen, or saving would widen the subscription.
         choices |= {key: key for key in instance.provisions if key not in choices}
@@ -59,5 +65,7 @@ def provision_names(act: Act) -> dict[str, str]:
     """By id, those of its latest text."""
     texts = Version.objects.filter(act=act, repealed=False).exclude(text_from=None)
     rows = Provision.objects.filter(placements__version=texts.last(), act=act, repealed=False)
+    # A chapter's own text is only its heading, so to offer it would promise more than it gives.
+    rows = rows.exclude(key__regex=r"^(title|part|chapter)(-|$)")
     columns = rows.order_by("placements__position").values_list("key", "citation", "heading")
-    return {key: ": ".join(filter(None, names)) for key, *names in columns}
+    return {key: shorten(": ".join(filter(None, names)), 16) for key, *names in columns}
