@@ -24,7 +24,9 @@ def serve(host: str, port: int) -> None:
     open_home()
     with sole_use():
         threading.Thread(target=_listen(host, port), daemon=True).start()
-        cast(threading.Thread, EmbeddedService(app, thread=True)).start()
+        # Named here too, or it would keep a schedule file in the current folder.
+        scheduler = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
+        cast(threading.Thread, scheduler).start()
         _work(["default", "training"])
 
 

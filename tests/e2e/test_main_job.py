@@ -100,6 +100,7 @@ def test_a_new_version_brings_one_email_that_links_to_its_report(request, tmp_pa
             for story in stories:
                 _check_report(regwatch, session, mail, story)
             assert "Traceback" not in regwatch.log
+    assert not list(tmp_path.glob("celerybeat*"))
 
 
 def _start(regwatch, separate):
