@@ -1,9 +1,11 @@
 """The `regwatch` command. Each module here is one subcommand, with its heavy imports deferred."""
 
 import importlib
+import logging
 import os
 import pkgutil
 import sys
+from functools import partial
 
 import click
 
@@ -30,8 +32,15 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="regwatch")
-def regwatch() -> None:
+@click.pass_context
+def regwatch(context: click.Context) -> None:
     """Watch EU and UK acts, and see which obligations, prohibitions and permissions changed."""
+    # These do jobs themselves and name one that fails, so its traceback is not logged as well.
+    doing_jobs = context.invoked_subcommand in ("import", "poll", "watch")
+    if doing_jobs and not os.environ.get("REGWATCH_TRACEBACK"):
+        logger = logging.getLogger("regwatch.jobs.runner")
+        context.call_on_close(partial(logger.setLevel, logger.level))
+        logger.setLevel(logging.CRITICAL)
 
 
 def main() -> None:

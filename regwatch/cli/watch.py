@@ -13,6 +13,7 @@ def command(identifiers: tuple[str, ...], stop: bool) -> None:
 
     from regwatch.acts.models import Act
     from regwatch.audit.trail import Topic, record
+    from regwatch.jobs.models import Job
     from regwatch.jobs.poll import POLLS
     from regwatch.jobs.runner import drain
     from regwatch.jobs.watch import identify, unwatch, watch
@@ -44,4 +45,7 @@ def command(identifiers: tuple[str, ...], stop: bool) -> None:
             )
         else:
             click.echo(f"{now.identifier}: watching, but not listed yet. {now.problem}".strip())
+    crashed = Job.objects.filter(task__in=[poll.name for poll in POLLS.values()]).exclude(error="")
+    if job := crashed.first():
+        raise click.ClickException(f"the acts are watched, but their check failed: {job.error}")
     click.echo("`regwatch serve` or `regwatch poll` fetches the texts.")

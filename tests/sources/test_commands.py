@@ -41,6 +41,15 @@ def test_acts_can_be_watched_while_a_publisher_is_down(run, eurlex, uk):
     assert Act.objects.get(watched=True).identifier == EU_ACT
 
 
+def test_a_job_that_crashes_is_named_without_a_traceback(run, uk, monkeypatch, caplog):
+    publish(uk, UK_ACT, 0)
+    monkeypatch.setattr("regwatch.jobs.poll.record_listing", None)
+    for command in (["watch", UK_ACT], ["poll"]):
+        failed = run(*command)
+        assert (failed.exit_code, "TypeError" in failed.stderr) == (1, True)
+    assert "Traceback" not in caplog.text
+
+
 @pytest.mark.parametrize("slip", ["32099R01", example.EU_ACT])
 def test_one_slip_watches_nothing(run, slip):
     with pytest.raises(InvalidIdentifier):
