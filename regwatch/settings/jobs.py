@@ -7,7 +7,7 @@ REDIS_URL = env.str("REDIS_URL", "")
 # A job whose worker has been silent for this long is given to another.
 JOB_LEASE_SECONDS = env.float("REGWATCH_LEASE_SECONDS", 60)
 
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_timeout": 5, "socket_connect_timeout": 2} if REDIS_URL else {"polling_interval": 0.05}
 )
