@@ -26,6 +26,7 @@ from regwatch.sources.errors import (
     Refused,
     SourceError,
     TooLarge,
+    Unlisted,
     Unusable,
 )
 
@@ -101,7 +102,8 @@ def _reread(version: Version, held: set[Format]) -> Texts:
     """Its stored formats that now read differently. Bytes differ at almost every request."""
     changed = []
     for format in sorted(held):
-        with suppress(NotFound, PdfOnly):  # a text that has gone takes nothing from the stored one
+        # A text that has gone takes nothing from the stored one.
+        with suppress(NotFound, PdfOnly, Unlisted):
             text = _text(version, format)
             if text.document != document_of(version.snapshots.filter(format=format).latest("pk")):
                 changed.append((version, text))

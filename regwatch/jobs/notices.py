@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
+from django.db.models import Q
 from django.utils import timezone
 
 from regwatch.acts.models import Act, Event, Notice, Version
@@ -51,7 +52,9 @@ def record_notices(act: Act, listed: Sequence[contract.Notice], now: datetime) -
                 noticed=now,
                 news=act.listed is not None,
             )
-    Notice.objects.filter(pk__in=[row.pk for row in stored if row.pk not in kept]).delete()
+    gone = Notice.objects.filter(pk__in=[row.pk for row in stored if row.pk not in kept])
+    # An amendment long in the text is remembered, or a link that came back would look new.
+    gone.filter(Q(unapplied=True) | Q(key__in=act.events.values("key"))).delete()
 
 
 @task("settle")

@@ -33,6 +33,10 @@ class Unusable(BadAnswer):
     """The format was refused, or a whole file came that is of no use. Another format may serve."""
 
 
+class Unlisted(BadAnswer):
+    """Another version came, and its links do not name the one asked for."""
+
+
 class Permanent(SourceError):
     """It will hold until the publisher changes something."""
 

@@ -24,6 +24,11 @@ from tests.standins.invented import SITE, clml, duties, formex, invented, xhtml
 from tests.standins.server import Reply
 
 EMPTY_FEED = Reply(200, b'<feed xmlns="http://www.w3.org/2005/Atom"/>')
+OTHERS_FEED = Reply(
+    200,
+    b'<feed xmlns="http://www.w3.org/2005/Atom"><entry><updated>2020-01-01T00:00:00Z</updated>'
+    b"<id>http://www.legislation.gov.uk/uksi/2099/7</id></entry></feed>",
+)
 DATED = "2021-01-01"
 
 
@@ -36,7 +41,7 @@ def found_at_once():
     return events() == ["version"] and health().healthy
 
 
-@pytest.mark.parametrize("log", ["404", EMPTY_FEED], ids=["missing", "empty"])
+@pytest.mark.parametrize("log", ["404", EMPTY_FEED, OTHERS_FEED], ids=["missing", "empty", "stuck"])
 def test_a_site_with_only_documents_is_monitored(publishers, uk, log):
     uk.misbehave(log, on="log")
     for kind in ("metadata", "robots"):
@@ -182,3 +187,21 @@ def test_an_imported_original_is_the_one_listed_under_another_name(publishers, u
     watch(UK_ACT)
     run_round()
     assert version_for(read(data)) == Version.objects.get()
+
+
+def test_an_old_amendment_that_one_answer_left_out_is_not_new(publishers, eurlex):
+    eurlex.relate("32099R0002", "amends", EU_ACT)
+    load(eurlex, EU_ACT, 0, 1)
+    full = eurlex.graph
+    for graph in (lambda: full().replace("resource_legal_amends", "other"), full):
+        eurlex.graph = graph
+        eurlex.add_work("32099R0003", "Anything that has the graph loaded again")
+        run_round()
+    assert events() == []
+
+
+def test_a_stored_version_that_is_withdrawn_is_no_outage(publishers, uk):
+    *_, name = load(uk, UK_ACT, 0, 1, 2)
+    uk.withdraw(UK_ACT, name)
+    assert run_round(sweep=True).problems == []
+    assert (len(reported()), events()) == (2, [])

@@ -42,6 +42,9 @@ class UkStandIn(StandIn):
                     f"<pbl:Document>{SITE}/{act}/{version}</pbl:Document>",
                 )
 
+    def withdraw(self, act, version):
+        del self._texts[act][version]
+
     def publish_corpus(self, corpus, act, *versions):
         for version in versions:
             file = corpus / "uk/clml" / act.replace("/", "-") / f"{version}.xml"

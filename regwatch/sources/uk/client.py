@@ -21,8 +21,8 @@ from regwatch.sources.contract import (
     Search,
     Watched,
 )
-from regwatch.sources.errors import BadAnswer, NotFound, SourceError, Transient
-from regwatch.sources.http import Http
+from regwatch.sources.errors import BadAnswer, NotFound, SourceError, Transient, Unlisted
+from regwatch.sources.http import Answer, Http
 from regwatch.sources.uk import log, metadata, xml
 from regwatch.sources.uk.log import Marker
 from regwatch.sources.uk.metadata import ORIGINALS
@@ -88,7 +88,9 @@ class Legislation:
         # The service answers any date, with the version in force on it.
         served = fetched.document.version
         if served != version and (version not in ORIGINALS or fetched.document.applies_from):
-            raise BadAnswer(f"The text that came is another version, {served}.")
+            linked = metadata.linked(xml.root(Answer(fetched.url, {}, fetched.data)))
+            kind = BadAnswer if version in linked else Unlisted
+            raise kind(f"The text that came is another version, {served}.")
         return fetched
 
     def search(self, search: Search, limit: int) -> list[Found]:
@@ -181,7 +183,8 @@ class Legislation:
         quiet = watched.marker and complete and not (watched.relist or news)
         if quiet and named <= before.versions:
             linked = self._linked(watched.act) if few else set()
-            if linked <= before.versions:
+            # With no second opinion, a log that has never named the act is too little to go on.
+            if (linked is None and about) or (linked is not None and linked <= before.versions):
                 return Checked(str(before.after(entries)))
         listing = _with_news(self._listing(watched.act), news)
         marker = before.after(entries, named | {version.id for version in listing.versions})
@@ -189,13 +192,13 @@ class Legislation:
         stale_for = min(latest - datetime.now(UTC), timedelta()) + CACHED_FOR
         return Checked(str(marker), replace(listing, settles_in=max(0, stale_for.total_seconds())))
 
-    def _linked(self, act: str) -> set[str]:
+    def _linked(self, act: str) -> set[str] | None:
         """The dated versions in the act's metadata: a second opinion, for the log may lag."""
         try:
             answer = self.http.request(f"/{act}/resources/data.xml")
             return {name for name in metadata.linked(xml.root(answer)) if day(name)}
         except SourceError:
-            return set()
+            return None
 
     def _listing(self, act: str) -> Listing:
         try:
