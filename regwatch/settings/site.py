@@ -1,7 +1,6 @@
 """Templates, static files, and what a page may load."""
 
 from regwatch import paths
-from regwatch.settings.base import env
 
 TEMPLATES = [
     {
@@ -23,15 +22,11 @@ STATIC_URL = "/static/"
 # Served from the installed packages, so that there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 
-# Browsers hold a form's redirect to the policy too, and single sign-on leaves by one. Only the
-# provider's own metadata says for which host.
-_sign_on = env.str("REGWATCH_OIDC_ISSUER", "").partition(":")[0]
-
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
         "base-uri": ["'none'"],
-        "form-action": ["'self'", f"{_sign_on}:"] if _sign_on else ["'self'"],
+        "form-action": ["'self'"],
         "img-src": ["'self'", "data:"],  # the QR code that sets up two-factor sign-in
         "frame-ancestors": ["'none'"],
         "object-src": ["'none'"],

@@ -3,7 +3,7 @@
 import json
 import runpy
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from unittest import mock
 from urllib.parse import parse_qs, urlsplit
@@ -27,6 +27,13 @@ KEY = rsa.generate_private_key(65537, 2048)
 
 class Provider(BaseHTTPRequestHandler):
     def do_GET(self):
+        if self.path.startswith("/authorize?"):
+            query = parse_qs(urlsplit(self.path).query)
+            self.send_response(302)
+            self.send_header(
+                "Location", f"{query['redirect_uri'][0]}?code=c&state={query['state'][0]}"
+            )
+            return self.end_headers()
         url, claims = self.server.url, self.server.claims
         token = claims | {
             "iss": url,
@@ -71,26 +78,32 @@ def configure(settings, monkeypatch, **variables):
 
 
 @pytest.fixture
-def sign_on(settings, monkeypatch, admin):
-    server = HTTPServer(("127.0.0.1", 0), Provider)
+def provider(settings, monkeypatch, admin):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Provider)
     server.url = f"http://127.0.0.1:{server.server_port}"
     Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     configure(
         settings, monkeypatch, ISSUER=server.url, CLIENT_ID="regwatch", DOMAINS="firm.example"
     )
+    yield server
+    server.shutdown()
+    server.server_close()
 
+
+@pytest.fixture
+def sign_on(provider):
     def sign_on(email, **claims):
-        server.claims, client = {"sub": email, "email": email, **claims}, Client()
+        provider.claims, client = {"sub": email, "email": email, **claims}, Client()
         assert "Continue with single sign-on" in client.get(reverse("account_login")).text
-        sent = client.post(reverse("openid_connect_login", args=["sso"]))["Location"]
+        leaving = client.post(reverse("openid_connect_login", args=["sso"]))
+        assert "form-action 'self'" in leaving["Content-Security-Policy"].split("; ")
+        sent = leaving["Refresh"].removeprefix("0; url=")
         query = parse_qs(urlsplit(sent).query)
         assert "code_challenge" in query
         client.answer = client.get(query["redirect_uri"][0], {"code": "c", "state": query["state"]})
         return client
 
-    yield sign_on
-    server.shutdown()
-    server.server_close()
+    return sign_on
 
 
 def test_an_invited_person_signs_on_and_keeps_their_role_and_password(sign_on):

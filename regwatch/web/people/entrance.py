@@ -11,6 +11,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from requests import RequestException
 
@@ -55,10 +56,16 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
+@never_cache
 def sign_on(request: HttpRequest, provider_id: str) -> HttpResponse:
     try:
         response: HttpResponse = oidc.login(request, provider_id)
     except RequestException as error:
         logger.warning("The single sign-on provider cannot be reached: %s", error)
         return render(request, "socialaccount/authentication_error.html", status=502)
+    if not (address := response.get("Location")):
+        return response
+    # A form's redirect is held to the content security policy, which allows no other site.
+    response = render(request, "people/to_provider.html", {"address": address})
+    response["Refresh"] = f"0; url={address}"
     return response
