@@ -175,3 +175,16 @@ def test_a_missing_annex_file_is_not_a_deleted_annex():
     with pytest.raises(UnreadableDocument, match="incomplete"):
         read(zipped(a=MANIFEST, b=ORIGINAL, c=annex_file(1, "I")))
     assert read(ORIGINAL.encode()).partial
+
+
+@pytest.mark.parametrize(
+    ("code", "location"),
+    [
+        ("AR:1 .AND. AX:0", "Article 1 and Annex"),
+        ("AR:1;PT:3 .AND. AX:II;PT:2;PT:a", "Article 1(3) and Annex II(2)(a)"),
+        ("CR:1;NT:2", ""),
+    ],
+)
+def test_the_amending_provision_is_named_in_words_or_not_at_all(code, location):
+    data = formex(marked("INSERTED", article(1, "Bells ring.")).replace("AR:1;PT:2", code))
+    assert [mark.location for mark in provision(data, "article-1").amendments] == [location]

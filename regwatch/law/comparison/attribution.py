@@ -28,9 +28,17 @@ class Attribution:
     def _stubs(self) -> dict[str, Provision]:
         return {provision.id: provision for provision in self.new.provisions if provision.repealed}
 
+    @cached_property
+    def _earlier(self) -> set[Amendment]:
+        return {mark for provision in self.old.provisions for mark in provision.amendments}
+
     def of_provision(self, old: Provision | None, new: Provision | None) -> Marks:
         if self.new.repealed and self.new.repealed_by:
             return (Amendment(self.new.repealed_by, commenced=self.new.applies_from),)
+        if new and not old:
+            # Put into a title that was itself inserted, it carries that earlier mark as well.
+            marks = fresh(new.amendments, ())
+            return tuple(mark for mark in marks if mark not in self._earlier) or marks
         known = old.amendments if old else ()
         marked = new or (old and self._stubs.get(old.id))
         if marked and (marks := fresh(marked.amendments, known)):

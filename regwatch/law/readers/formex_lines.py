@@ -50,7 +50,7 @@ _DASHED = frozenset({"DASH", "NDASH", "BULLET"})
 _THOUSANDS = re.compile(r"(?<=\d)(?=(?:\d{3}){1,6}$)")
 _ENDS_WORD = re.compile(r"(?:[a-z]{2}|[.,;:)])$")
 _ATTRIBUTE = re.compile(r"""([A-Z.]+)=["']([^"']*)""")
-_PLACES = {"AR": "Article ", "AN": "Annex ", "AL": "subparagraph ", "PT": "point "}
+_PLACES = {"AR": "Article ", "AN": "Annex ", "AX": "Annex ", "AL": "subparagraph ", "PT": "point "}
 
 
 class FormexLines(LineWriter):
@@ -291,10 +291,14 @@ def _displayed(text: str, style: str) -> str:
 
 
 def _location(code: str) -> str:
-    """AR:1;PT:7;PT:b is Article 1(7)(b)."""
+    """AR:1;PT:7;PT:b is Article 1(7)(b), and AR:1 .AND. AX:0 is Article 1 and Annex."""
+    return " and ".join(filter(None, map(_place, code.replace("AX:0", "AX:").split(" .AND. "))))
+
+
+def _place(code: str) -> str:
     steps = [step.partition(":") for step in code.split(";") if ":" in step]
     if not steps:
         return ""
     (kind, _, number), *rest = steps
     inner = "".join(f"({label})" for kind, _, label in rest if kind in ("PA", "PT") and label)
-    return f"{_PLACES.get(kind, kind + ' ')}{number}{inner}".strip()
+    return f"{_PLACES[kind]}{number}{inner}".strip() if kind in _PLACES else ""
