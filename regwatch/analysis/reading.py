@@ -65,7 +65,7 @@ TITLES = {
 
 
 def shown_label(statement: Statement, prediction: Prediction, correction: str = "") -> str:
-    return correction or (prediction.label if _can_bind(statement) else "none")
+    return correction or (prediction.label if can_bind(statement) else "none")
 
 
 def side(statement: Statement, prediction: Prediction, correction: str = "") -> Side:
@@ -77,7 +77,7 @@ def is_duty(side: Side | None) -> bool:
     """An obligation or a prohibition, or likely enough to be put forward as one."""
     if side is None:
         return False
-    possible = side.prediction.duty and not side.corrected and _can_bind(side.statement)
+    possible = side.prediction.duty and not side.corrected and can_bind(side.statement)
     return side.label in DUTIES or possible
 
 
@@ -116,7 +116,7 @@ def group(change: ReportedChange, provision_id: str = "") -> Group:
     if "definition" in signals or any(statement.defines for statement in statements):
         return Group.DEFINITION
     if "extent" in signals or any(
-        SCOPE.search(statement.text) and _can_bind(statement) for statement in statements
+        SCOPE.search(statement.text) and can_bind(statement) for statement in statements
     ):
         return Group.SCOPE
     if statements[0].role is Role.ROW or provision_id.startswith(("annex", "schedule")):
@@ -230,7 +230,7 @@ def _changed_table(change: ReportedChange) -> bool:
     return statements[0].role is Role.ROW and len(tables) > 1
 
 
-def _can_bind(statement: Statement) -> bool:
+def can_bind(statement: Statement) -> bool:
     """Headings and quoted text cannot, nor can a row with no verb, such as "No | Country"."""
     if statement.role is Role.ROW and not VERB.search(statement.text):
         return False
@@ -242,7 +242,7 @@ def _sides(change: ReportedChange) -> list[Side]:
 
 
 def _probabilities(side: Side | None) -> dict[str, float]:
-    return side.prediction.probabilities if side and _can_bind(side.statement) else {"none": 1.0}
+    return side.prediction.probabilities if side and can_bind(side.statement) else {"none": 1.0}
 
 
 def _count(number: int, noun: str) -> str:

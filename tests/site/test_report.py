@@ -1,11 +1,13 @@
 import pytest
 from django.urls import reverse
 
+from classifier import LABELS
 from regwatch.jobs.corrections import correct
 from regwatch.jobs.models import Job
 from regwatch.jobs.requests import explain
 from regwatch.jobs.runner import drain
 from regwatch.labels.models import Prediction
+from regwatch.reports.labelling import relabel
 from regwatch.web.reading.cards import PER_PAGE
 from tests.site.conftest import Page, store
 
@@ -154,3 +156,15 @@ def test_a_superseded_report_says_so(get):
 def test_a_report_with_no_change_says_so(get):
     act = store({"20200101": ["Owls may hoot."], "20210101": ["Owls may hoot."]})
     assert "The two texts say the same" in get(act.reports.get().get_absolute_url())
+
+
+def test_a_possible_duty_says_so_and_follows_the_sure_ones(get):
+    kept, added = "Owls may hoot.", ["Bats sleep by day.", "A keeper shall lock each gate."]
+    report = store({"20200101": [kept], "20210101": [kept, *added]}).reports.get()
+    shares = dict.fromkeys(LABELS, 0) | {"none": 0.6, "obligation": 0.4}
+    doubt = {"label": "none", "probabilities": shares, "duty": True}
+    Prediction.objects.filter(fingerprint=report.changes.first().new.fingerprint).update(**doubt)
+    relabel(report)
+    page = get(report.get_absolute_url(), order="weight")
+    assert page.citations == ["Article 3", "Article 2"]
+    assert page.texts("//article[.//span = 'Possibly a duty']//h3") == ["Article 2"]

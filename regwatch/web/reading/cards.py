@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from django.http import HttpRequest
 
-from classifier import LABELS
+from classifier.prediction import DUTIES, LABELS
 from regwatch.analysis import wording
-from regwatch.analysis.reading import in_words, leading_label
+from regwatch.analysis.reading import Group, can_bind, in_words, leading_label
 from regwatch.analysis.report import ReportedChange, Side
 from regwatch.law.changes import Edit, Kind, Span
 from regwatch.law.comparison.words import redline
-from regwatch.law.document import Amendment, Role, Statement
+from regwatch.law.document import Amendment, Statement
 from regwatch.law.identifiers import official_url
 from regwatch.reports.models import Change, ChangedProvision, Report
 from regwatch.reports.values import amendment_values, change_values
@@ -61,6 +61,11 @@ class Card:
         return self.sides if self.sides[0].label != self.sides[-1].label else self.sides[-1:]
 
     @property
+    def possible_duty(self) -> bool:
+        """It is ranked with the duties, though another label leads."""
+        return self.row.group <= Group.REMOVED_DUTY and self.label not in DUTIES
+
+    @property
     def signals(self) -> list[tuple[bool, str]]:
         # A changed lead-in is redlined in place, and would fill a line here.
         return [
@@ -81,7 +86,8 @@ class Card:
 
     @property
     def bars(self) -> list[Bars]:
-        if self.value.minor or self.statement.quoted or self.statement.role is Role.HEADING:
+        """None where the words are the same, or are of a kind that the model has no say on."""
+        if self.value.minor or self.value.kind is Kind.MOVED or not can_bind(self.statement):
             return []
         both = [side.prediction.probabilities if side else {} for side in self._both]
         return [

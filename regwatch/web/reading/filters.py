@@ -1,7 +1,7 @@
 """Narrowing and ordering a report's changes."""
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Q, QuerySet, When
 
 from classifier.prediction import DUTIES, LABELS
 from regwatch.analysis.reading import Group
@@ -11,6 +11,9 @@ from regwatch.reports.models import Change
 from regwatch.web.templatetags.regwatch import label_name
 
 ANY = ("", "Any")
+# Within each group of duties, what is only possibly one comes last.
+_POSSIBLE = When(Q(group__lte=Group.REMOVED_DUTY) & ~Q(label__in=DUTIES), then=1)
+DUTIES_FIRST = ("group", Case(_POSSIBLE, default=0))
 
 
 def signal_name(name: str) -> str:
@@ -57,5 +60,5 @@ class ChangeFilter(forms.Form):
             changes = changes.filter(shift__gte=int(shift) / 100)
         if key := chosen.get("provision"):
             changes = changes.filter(Q(provision__key=key) | Q(provision__old_key=key))
-        first = {"weight": ["group"], "shift": ["-shift"]}.get(chosen.get("order", ""), [])
-        return changes.order_by(*first, "position")
+        orders: dict[str, tuple[str | Case, ...]] = {"weight": DUTIES_FIRST, "shift": ("-shift",)}
+        return changes.order_by(*orders.get(chosen.get("order", ""), ()), "position")

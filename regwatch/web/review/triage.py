@@ -19,7 +19,7 @@ from regwatch.review.models import Triage
 from regwatch.review.triage import Superseded, decide, mark_reviewed, worklist
 from regwatch.web.reading.access import changes_for, shared_statements
 from regwatch.web.reading.cards import PER_PAGE, sections
-from regwatch.web.reading.filters import ChangeFilter
+from regwatch.web.reading.filters import DUTIES_FIRST, ChangeFilter
 from regwatch.web.review import embed
 from regwatch.web.review.filters import TriageFilter
 from regwatch.web.review.forms import TriageForm, posted_ids, selection
@@ -31,7 +31,7 @@ def triage(request: HttpRequest) -> HttpResponse:
     changes = form.apply(worklist(), person(request))
     # What is due comes first, then the newest report, with its duties leading.
     due = F("triage__due").asc(nulls_last=True)
-    listed = changes.order_by(due, "-report", "group", "position").values_list("pk", "report")
+    listed = changes.order_by(due, "-report", *DUTIES_FIRST, "position").values_list("pk", "report")
     page = Paginator(listed, PER_PAGE).get_page(request.GET.get("page"))
     reports = Report.objects.select_related("act", "old_version", "new_version")
     on_page = list(reports.filter(pk__in={report for _, report in page}))
