@@ -2,12 +2,20 @@
 
 from datetime import timedelta
 
+from regwatch.acts.models import Act
 from regwatch.jobs.models import Job
-from regwatch.jobs.queue import BACKGROUND, commit, task
+from regwatch.jobs.queue import BACKGROUND, URGENT, commit, task
 from regwatch.review.models import Register
-from regwatch.review.register import outdated
+from regwatch.review.register import outdated, register_of
 from regwatch.review.texts import applying
 from regwatch.review.upkeep import Upkeep
+
+
+@task("open-register", priority=URGENT)
+def open_register(act_id: int) -> None:
+    if act := Act.objects.filter(pk=act_id).first():
+        with commit():
+            register_of(act)
 
 
 @task("register")

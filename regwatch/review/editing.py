@@ -4,13 +4,17 @@ An editor sends only the fields that they changed, with the revision that they w
 A field that someone else has changed since is left alone, and the editor is told.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any
+from typing import Any, TypeVar
+
+from django.db.models import Manager
 
 from regwatch.accounts.models import User
 from regwatch.review.models import Shared
+
+Row = TypeVar("Row", bound=Shared)
 
 
 @dataclass
@@ -40,6 +44,12 @@ def merge(row: Shared, values: Mapping[str, Any], seen: int, by: User) -> Outcom
     if changed:
         stamp(row, changed, by)
     return outcome
+
+
+def save_edits(table: Manager[Row], rows: Iterable[Row], names: Iterable[str]) -> None:
+    """Save what `merge` did. An upsert, as `bulk_update` takes seconds for a thousand rows."""
+    fields = [*names, "revision", "edits"]
+    table.bulk_create(rows, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
 
 
 def stamp(row: Shared, names: list[str], by: User | None) -> None:

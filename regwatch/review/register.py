@@ -8,12 +8,13 @@ from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from regwatch.accounts.models import User
 from regwatch.acts.models import Act
+from regwatch.audit.models import Entry
 from regwatch.batches import batches
 from regwatch.labels.registry import active_model
-from regwatch.review.editing import merge
+from regwatch.review.editing import merge, save_edits
 from regwatch.review.models import Duty, Register
 from regwatch.review.texts import applying
-from regwatch.review.upkeep import Upkeep, record_duty
+from regwatch.review.upkeep import Upkeep, duty_entry
 
 
 def register_of(act: Act) -> Register | None:
@@ -45,12 +46,16 @@ def enter(seen: Mapping[int, int], values: Mapping[str, Any], by: User) -> list[
     refused = []
     for ids in batches(sorted(seen)):
         duties = Duty.objects.filter(pk__in=ids).order_by("pk").select_for_update(of=["self"])
-        for duty in duties.select_related("owner", "statement").prefetch_related("register__act"):
+        duties = duties.select_related("owner", "statement")
+        edited, entries = [], []
+        for duty in duties.prefetch_related("register__act", "register__model"):
             outcome = merge(duty, values, seen[duty.pk], by)
             refused += [f"{duty.reference}: {sentence}" for sentence in outcome.refused]
             if outcome.done:
                 if duty.status == Duty.State.REVIEWED:
                     duty.previous = None
-                duty.save()
-                record_duty(duty, " ".join(outcome.done), by)
+                edited.append(duty)
+                entries.append(duty_entry(duty, " ".join(outcome.done), by))
+        save_edits(Duty.objects, edited, [*values, "previous"])
+        Entry.objects.bulk_create(entries)
     return refused

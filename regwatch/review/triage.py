@@ -13,7 +13,7 @@ from regwatch.audit.models import Entry
 from regwatch.audit.trail import Topic, entry, record
 from regwatch.batches import batches
 from regwatch.reports.models import Change, Report
-from regwatch.review.editing import merge
+from regwatch.review.editing import merge, save_edits
 from regwatch.review.models import CLOSED, LastReview, Note, Status, Triage
 
 
@@ -72,11 +72,7 @@ def decide(seen: Mapping[int, int], values: Mapping[str, Any], note: str, by: Us
                 outcome.done.append(f"Note: {note}")
             if outcome.done:
                 entries.append(_entry(row.change, " ".join(outcome.done), by))
-        # An upsert, as `bulk_update` takes seconds for a long report.
-        fields = [*values, "revision", "edits"]
-        Triage.objects.bulk_create(
-            edited, update_conflicts=True, unique_fields=["pk"], update_fields=fields
-        )
+        save_edits(Triage.objects, edited, values)
         Note.objects.bulk_create(notes)
         Entry.objects.bulk_create(entries)
     return refused

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 from regwatch.accounts.models import User
 from regwatch.analysis.reading import is_duty, side
-from regwatch.audit.trail import Topic, record
+from regwatch.audit.models import Entry
+from regwatch.audit.trail import Topic, entry, record
 from regwatch.labels.predictions import corrected_labels, stored_predictions
 from regwatch.labels.registry import active_model
 from regwatch.law.comparison import follow
@@ -101,11 +102,9 @@ class Upkeep:
         elif old.value.prospective and not new.value.prospective:
             self._note(duty, "Came into force", reopen=True)
         elif live != (duty.standing in Duty.LIVE):
-            record_duty(
-                duty, f"Now labelled {duty.label}: {Standing(duty.standing).label.lower()}."
-            )
+            _record(duty, f"Now labelled {duty.label}: {Standing(duty.standing).label.lower()}.")
         elif cited != duty.citation:
-            record_duty(duty, f"Renumbered from {cited}.")
+            _record(duty, f"Renumbered from {cited}.")
 
     def _add(self, duties: list[Duty], taken: dict[Place, Duty]) -> None:
         gone = {(d.provision, d.statement_id): d for d in duties if d.part is None}
@@ -155,12 +154,16 @@ class Upkeep:
             duty.status = Duty.State.REOPENED
             # So that someone still looking at the old words cannot mark the new ones reviewed.
             stamp(duty, ["status"], None)
-        record_duty(duty, f"{duty.reason}{' Reopened.' if reopen else ''}")
+        _record(duty, f"{duty.reason}{' Reopened.' if reopen else ''}")
 
 
-def record_duty(duty: Duty, summary: str, by: User | None = None) -> None:
+def _record(duty: Duty, summary: str) -> None:
+    duty_entry(duty, summary).save()
+
+
+def duty_entry(duty: Duty, summary: str, by: User | None = None) -> Entry:
     register = duty.register
-    record(
+    return entry(
         Topic.REGISTER,
         f"{duty.reference}: {summary}",
         by=by,

@@ -25,8 +25,8 @@ RULES = {
         dashboard mark-read about acts act text history compare compare-versions search
         report report-ready report-export first-labels change change-context change-words
         change-affected triage reviewed register register-updated register-export duty
-        audit audit-export new-acts unfollow mailbox email subscriptions subscription
-        switch-subscription profile tokens revoke-token account_reauthenticate
+        register-opened audit audit-export new-acts unfollow mailbox email subscriptions
+        subscription switch-subscription profile tokens revoke-token account_reauthenticate
         account_change_password account_set_password mfa_index mfa_reauthenticate
         mfa_activate_totp mfa_deactivate_totp mfa_view_recovery_codes
         mfa_generate_recovery_codes mfa_download_recovery_codes api-docs api-schema api-register
@@ -72,7 +72,7 @@ def urls(change, user, run):
         "people": user.pk,
         "models": report.model_id,
         "runs": run.pk,
-        "labelling": change.new_id,
+        "queue": change.new_id,
     }
     others = {"key": "section-1", "suffix": ".csv", "token": email.token, "uidb36": "1"}
     found = {}

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from regwatch.acts.models import Act, Statement
 from regwatch.audit.models import Entry
 from regwatch.jobs.corrections import correct
-from regwatch.jobs.register import find_outdated, update_register
+from regwatch.jobs.register import find_outdated, open_register, update_register
 from regwatch.jobs.runner import drain
 from regwatch.labels.models import Prediction, TrainedModel
 from regwatch.review.models import Duty, Register
@@ -207,3 +207,24 @@ def test_it_can_be_narrowed(reviewer, query, expected):
     adopt("D1", reviewer)
     answer = signed_in(reviewer).get(f"{reverse('register', args=[act.pk])}?{query}")
     assert [duty.number for duty in answer.context["duties"]] == expected
+
+
+def test_a_register_is_opened_by_a_job_while_the_page_shows_progress(reader):
+    client, url = signed_in(reader), reverse("register", args=[arrive("enacted", REPORTING).act_id])
+    assert "<progress" in client.get(url).text
+    assert "HX-Refresh" not in client.get(f"{url}opened/")
+    drain(open_register)
+    assert "HX-Refresh" in client.get(f"{url}opened/")
+    assert REPORTING in client.get(url).text
+
+
+def test_all_that_match_get_an_owner_but_are_not_signed_off_unseen(reviewer, admin):
+    register = opened(REPORTING, FEEDING, RECORDS)
+    adopt("D3", admin)
+    client, url = signed_in(reviewer), reverse("edit-duties")
+    whole = {"everything": register.pk, "query": "label=obligation"}
+
+    assert client.post(url, whole | {"status": "reviewed"}).status_code == 400
+    client.post(url, whole | {"owner": reviewer.pk})
+    assert [duty.owner for duty in entries().values()] == [reviewer, None, admin]
+    assert entries()["D1"].status == "open"

@@ -6,6 +6,7 @@ from django import forms
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from classifier.prediction import DUTIES
 from regwatch.accounts.models import User
 from regwatch.audit.models import Entry, Topic
 from regwatch.reports.models import Change
@@ -65,6 +66,10 @@ class RegisterFilter(Filter):
             ("all", "Every entry"),
         ],
     )
+    label = forms.ChoiceField(
+        required=False,
+        choices=[ANY, *((each, each.title()) for each in DUTIES), ("possible", "Possibly a duty")],
+    )
     owner = forms.ChoiceField(required=False, choices=_owners)
     words = forms.CharField(required=False, max_length=200, label="Words, citation, control or id")
 
@@ -75,6 +80,8 @@ class RegisterFilter(Filter):
         views = {"": live | reopened, "no-control": live & Q(control=""), "ended": ~live}
         views |= {"all": Q(), Duty.State.REOPENED: reopened}
         duties = duties.filter(views.get(show, live & Q(status=show)), self._owned("owner", user))
+        if label := self.chosen.get("label"):
+            duties = duties.filter(Q(label=label) if label in DUTIES else ~Q(label__in=DUTIES))
         if words := self.chosen.get("words"):
             found = _containing(words, "statement__text", "citation", "control")
             number = words.upper().removeprefix("D")

@@ -4,20 +4,23 @@ from collections.abc import Iterable
 
 from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from regwatch.accounts.roles import person, reviewer_required
 from regwatch.acts.models import Act
 from regwatch.audit.models import Entry
-from regwatch.jobs.register import refresh_register
+from regwatch.jobs.register import open_register, refresh_register
 from regwatch.law.comparison.words import redline
-from regwatch.review.models import Duty
-from regwatch.review.register import enter, register_of
+from regwatch.review.models import Duty, Register
+from regwatch.review.register import enter
+from regwatch.review.texts import applying
+from regwatch.web.reading.work import stuck, under_way
 from regwatch.web.review.filters import RegisterFilter
-from regwatch.web.review.forms import DutyForm, selection
+from regwatch.web.review.forms import DutyForm, posted_ids, selection
 from regwatch.web.review.responses import from_htmx, not_saved, saved_in_bulk
 
 PER_PAGE = 50
@@ -26,9 +29,9 @@ DUTIES = Duty.objects.select_related("statement", "previous", "owner").prefetch_
 
 def register(request: HttpRequest, pk: int) -> HttpResponse:
     act = get_object_or_404(Act, pk=pk)
-    found = register_of(act)
+    found = Register.objects.filter(act=act).defer("provisions").first()
     if found is None:
-        return render(request, "review/register.html", {"act": act})
+        return _opening(request, act)
     form = RegisterFilter(request.GET)
     listed = form.apply(DUTIES.filter(register=found), person(request))
     page = Paginator(listed, PER_PAGE).get_page(request.GET.get("page"))
@@ -43,6 +46,13 @@ def register(request: HttpRequest, pk: int) -> HttpResponse:
         "duties": _redlined(page),
     }
     return render(request, "review/register.html", context)
+
+
+def register_opened(request: HttpRequest, pk: int) -> HttpResponse:
+    """What the page asks while the register is first made."""
+    if under_way(open_register).filter(subject=pk).exists():
+        return HttpResponse(status=204)
+    return HttpResponseClientRefresh()
 
 
 def register_updated(request: HttpRequest, pk: int) -> HttpResponse:
@@ -88,12 +98,27 @@ def edit_duties(request: HttpRequest) -> HttpResponse:
     form, seen = DutyForm(request.POST), selection(request.POST)
     if not form.is_valid():
         return not_saved(request, form.problems)
+    if whole := posted_ids(request.POST, "everything"):
+        if "status" in form.edits:
+            return not_saved(request, ["A status can be set only on entries that you have seen."])
+        chosen = RegisterFilter(QueryDict(request.POST.get("query")))
+        duties = chosen.apply(Duty.objects.filter(register__in=whole), person(request))
+        # Entries on other pages were not seen, so nobody's owner or control is overwritten.
+        seen = dict.fromkeys(duties.values_list("pk", flat=True), 0) | seen
     if not (seen and form.edits):
         return not_saved(request, ["Tick some entries, and choose something to set on them."])
     refused = enter(seen, form.edits, person(request))
     return saved_in_bulk(
         request, f"Saved {len(seen):,} entr{pluralize(len(seen), 'y,ies')}.", refused
     )
+
+
+def _opening(request: HttpRequest, act: Act) -> HttpResponse:
+    has_text, failed = applying().filter(act=act).exists(), stuck(open_register, act.pk)
+    if has_text and not failed:
+        open_register.enqueue(act.pk)
+    context = {"act": act, "opening": has_text, "stuck": failed}
+    return render(request, "review/register.html", context)
 
 
 def _counts(duties: QuerySet[Duty]) -> dict[str, int]:

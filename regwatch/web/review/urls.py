@@ -9,6 +9,7 @@ urlpatterns = [
     path("corrections/", triage.correct_label, name="correct"),
     path("versions/<int:pk>/reviewed/", triage.reviewed, name="reviewed"),
     path("acts/<int:pk>/register/", register.register, name="register"),
+    path("acts/<int:pk>/register/opened/", register.register_opened, name="register-opened"),
     path("acts/<int:pk>/register/updated/", register.register_updated, name="register-updated"),
     path("duties/many/", register.edit_duties, name="edit-duties"),
     path("duties/<int:pk>/", register.duty, name="duty"),
