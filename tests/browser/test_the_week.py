@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from regwatch import example
 from regwatch.accounts.links import add_person
-from regwatch.jobs.register import update_register
+from regwatch.jobs.register import open_register, update_register
 from regwatch.jobs.runner import drain
 from regwatch.review.models import Triage
 from regwatch.review.triage import decide
@@ -51,7 +51,8 @@ def test_the_whole_week(visit, admin):
     visit(f"/acts/{act.pk}/")
     page.get_by_role("button", name="Mark as reviewed").click()
     page.get_by_role("link", name="Register").click()
-    page.wait_for_url("**/register/")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    drain(open_register)
     page.get_by_label("Select all on this page").check()
     bulk = page.locator("#bulk")
     bulk.get_by_label("Status").select_option("Reviewed")
@@ -101,10 +102,14 @@ def test_the_whole_week(visit, admin):
     page.get_by_role("link", name="1 overdue").click()
     page.wait_for_url("**status=overdue")
     changes.get_by_role("link", name="Triage").click()
-    changes.get_by_label("Add a note").fill("Not saved yet")
+    changes.locator(".editor").get_by_label("Add a note").fill("Not saved yet")
+    changes.locator("[name=rows]").check()
+    bulk.get_by_label("Add a note").fill("Nor is this")
     changes.get_by_role("button", name="Right").last.click()
     expect(changes.locator("header")).to_contain_text("Right, corrected")
-    expect(changes.get_by_label("Add a note")).to_have_value("Not saved yet")
+    expect(changes.locator(".editor").get_by_label("Add a note")).to_have_value("Not saved yet")
+    expect(bulk).to_be_visible()
+    expect(bulk.get_by_label("Add a note")).to_have_value("Nor is this")
     changes.get_by_role("button", name="Save").click()
     expect(changes.locator(".note").last).to_contain_text("Not saved yet")
     drain(update_register)

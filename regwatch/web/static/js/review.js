@@ -7,7 +7,9 @@
   const CLOSING = ["d", "n"];
 
   const boxes = (which = "") => [...document.querySelectorAll(`[name=rows]${which}`)];
+  const rowOf = (box) => box.value.split(":")[0];
   let lastItem = null;
+  let ticked = new Set();
 
   function move(item, step) {
     const items = [...document.querySelectorAll(ITEM)];
@@ -19,6 +21,7 @@
 
   function count() {
     const shown = document.querySelector("[data-selected]");
+    ticked = new Set(boxes(":checked").map(rowOf));
     if (shown) shown.textContent = boxes(":checked").length;
   }
 
@@ -68,6 +71,8 @@
     count();
   });
 
+  addEventListener("pageshow", count); // going back, the browser ticks the boxes again
+
   document.addEventListener("focusin", ({ target }) => {
     lastItem = target.closest(ITEM)?.id;
   });
@@ -85,7 +90,14 @@
     form.querySelector("select").focus();
   });
 
+  // Leaving the page, or a reload after a bulk edit or an ended session, would lose a note.
+  addEventListener("beforeunload", (event) => {
+    if ([...document.querySelectorAll(".editor textarea")].some((note) => note.value.trim())) event.preventDefault();
+  });
+
   document.addEventListener("htmx:afterSettle", ({ target, detail }) => {
+    // A correction redraws the list, and a key one item of it.
+    for (const box of boxes()) box.checked = ticked.has(rowOf(box));
     const opened = target.matches(".editor") && detail.requestConfig.verb === "get";
     if (opened) target.querySelector("select")?.focus();
     else if (document.activeElement === document.body && lastItem) {
