@@ -91,3 +91,11 @@ def test_the_register_downloads_with_its_owners_and_controls(amendment, reviewer
     assert [row["Id"] for row in rows] == ["D1", "D2", "D3"]
     assert [rows[0][name] for name in ("Text", "Owner", "Control")] == [SOONER, "Reviewer", "OPS-7"]
     assert 'attachment; filename="ukpga-2099-1-register' in answer["Content-Disposition"]
+
+
+def test_a_register_prints_one_page_wide_with_its_source_in_the_footer(amendment, reader):
+    answer = signed_in(reader).get(reverse("register-export", args=[amendment.act_id, ".xlsx"]))
+    sheet = openpyxl.load_workbook(io.BytesIO(answer.getvalue())).active
+    assert sheet.sheet_properties.pageSetUpPr.fitToPage and sheet.page_setup.fitToHeight == 0
+    assert sheet.print_area.endswith("$A$1:$I$4")
+    assert "2021-01-01" in sheet.oddFooter.left.text and "Crown" in sheet.oddFooter.left.text

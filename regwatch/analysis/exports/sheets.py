@@ -45,7 +45,8 @@ def report_workbook(report: Report) -> bytes:
         ("Summary", headline(report)),
         ("Note", small_print(report)),
     ]
-    changes = Table(HEADER, _rows(report), printed=HEADER.index("Old text"))
+    footer = f"{report.act} {versions(report)}"[:120]  # an uploaded file's name may be long
+    changes = Table(HEADER, _rows(report), HEADER.index("Old text"), footer)
     return workbook({"Changes": changes, "About": Table(("Field", "Value"), about)})
 
 

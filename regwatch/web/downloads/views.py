@@ -15,6 +15,7 @@ from regwatch.law.identifiers import credit
 from regwatch.reports.models import Report
 from regwatch.reports.values import report_value
 from regwatch.review.register import register_of
+from regwatch.web.reading.access import reports_for
 from regwatch.web.review.filters import RegisterFilter, TrailFilter
 
 MAX_TRAIL_ROWS = 100_000
@@ -38,7 +39,7 @@ TRAIL = {
 
 def report(request: HttpRequest, pk: str, suffix: str) -> FileResponse:
     finished = [Report.State.READY, Report.State.SUPERSEDED]
-    value = report_value(get_object_or_404(Report, pk=pk, state__in=finished))
+    value = report_value(get_object_or_404(reports_for(request), pk=pk, state__in=finished))
     return _file(export(value, suffix), f"{value.act} {value.new_version} changes", suffix)
 
 
@@ -51,12 +52,12 @@ def register(request: HttpRequest, pk: str, suffix: str) -> HttpResponseBase:
         (
             duty.reference,
             duty.citation,
-            duty.label,
+            "possibly a duty" if duty.possible else duty.label,
             duty.statement.text,
             duty.get_status_display(),
             duty.owner,
             duty.control,
-            duty.get_standing_display(),
+            duty.get_standing_display().capitalize(),
             duty.reason,
             act.identifier,
             found.version_name,
@@ -65,7 +66,8 @@ def register(request: HttpRequest, pk: str, suffix: str) -> HttpResponseBase:
         for duty in RegisterFilter(request.GET).apply(duties, person(request))
     )
     name = f"{act.identifier} register {timezone.localdate()}"
-    return _file(table(suffix, REGISTER, rows), name, suffix)
+    footer = f"{act.identifier}, {found.version_name}. {credit(act.identifier)}"
+    return _file(table(suffix, REGISTER, rows, REGISTER.index("Act"), footer), name, suffix)
 
 
 def trail(request: HttpRequest, suffix: str) -> HttpResponseBase:
