@@ -77,7 +77,8 @@ def test_a_new_version_brings_one_email_that_links_to_its_report(request, tmp_pa
         publishers = list(zip((eu, uk), stories, strict=True))
         for publisher, story in publishers:
             for version, data in story.history.items():
-                publisher.publish(story.act, version, *filter(None, [data]))
+                form = "html" if data and b"<html" in data[:1000] else "text"
+                publisher.publish(story.act, version, **{form: data})
         settings = {"REGWATCH_EURLEX_URL": eu.url, "REGWATCH_UK_URL": uk.url, "EMAIL_URL": mail.url}
         with Installation(tmp_path, **settings) as regwatch:
             session = regwatch.sign_up(_start(regwatch, separate))
