@@ -5,7 +5,7 @@ from django.db import transaction
 from regwatch.accounts.models import User
 from regwatch.acts.models import Statement, Version
 from regwatch.acts.store import document_of, new_snapshot
-from regwatch.jobs.queue import URGENT, commit, task
+from regwatch.jobs.queue import URGENT, commit, current_job, task
 from regwatch.labels.models import Explanation, TrainedModel
 from regwatch.labels.registry import active_model, loaded
 from regwatch.labels.tally import recount
@@ -13,6 +13,8 @@ from regwatch.law.changes import DifferentActs
 from regwatch.law.document import UnreadableDocument
 from regwatch.reports.building import Findings, pair, texts_by_format
 from regwatch.reports.models import Report
+
+COMPARE_ATTEMPTS = 2
 
 
 @transaction.atomic
@@ -59,6 +61,10 @@ def request_upload(old_name: str, old: bytes, new_name: str, new: bytes, user: U
 def compare_requested(report_id: int) -> None:
     waiting = Report.objects.filter(pk=report_id, state=Report.State.WAITING)
     if (report := waiting.first()) is None:
+        return
+    # One reader's files must not keep crashing a worker, and every poll with it, for ever.
+    if (job := current_job.get()) and job.failures >= COMPARE_ATTEMPTS:
+        waiting.update(state=Report.State.FAILED, problem=f"The comparison failed. {job.error}")
         return
     try:
         for name, snapshot in (

@@ -16,12 +16,13 @@ from regwatch.jobs.health import health
 from regwatch.jobs.models import Job
 from regwatch.jobs.publishers import SharedPace
 from regwatch.jobs.report import report
+from regwatch.jobs.requests import COMPARE_ATTEMPTS, request_upload
 from regwatch.jobs.round import run_round
 from regwatch.jobs.watch import watch
 from regwatch.law.identifiers import Source
 from tests.sources.conftest import EU_ACT, UK_ACT, events, publish, reported
 from tests.sources.test_polling import both, load, states
-from tests.standins import FAULTS
+from tests.standins import FAULTS, invented
 from tests.standins.server import Reply
 
 
@@ -184,3 +185,13 @@ def test_work_that_nobody_takes_up_shows_too(db):
     assert health().healthy
     report.enqueue(1, wait=timedelta(minutes=-20))
     assert not health().healthy
+
+
+def test_an_upload_that_crashes_its_comparison_is_given_up(publishers, reader, monkeypatch):
+    monkeypatch.setattr("regwatch.jobs.requests.Findings", None)
+    old, new = invented(UK_ACT, 2).values()
+    upload = request_upload("old.xml", old, "new.xml", new, reader)
+    failed = [bool(run_round().problems) for _ in range(COMPARE_ATTEMPTS + 1)]
+    assert failed == [True] * COMPARE_ATTEMPTS + [False]
+    upload.refresh_from_db()
+    assert (upload.state, health().healthy) == ("failed", True)
