@@ -114,5 +114,6 @@ class Document:
     repealed_by: str = ""
     corrigendum: bool = False
     partial: bool = False  # a fragment, never a version of the whole act
+    fragment: str = ""  # the id of what a UK fragment holds: "section-43-1"
     language: str = "en"  # "cy" for the Welsh text of a bilingual item
     amendments: tuple[Amendment, ...] = ()  # marks that belong to no surviving provision

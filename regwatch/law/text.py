@@ -5,13 +5,12 @@ from hashlib import blake2b
 from unicodedata import normalize
 
 _PLAIN = {
-    **dict.fromkeys("‘’‚‛“”„‟«»′´`", "'"),
+    **dict.fromkeys("‘’‚‛“”„‟«»‹›ʼ′´`", "'"),
     **dict.fromkeys("‐‑‒–—―−", "-"),
     **dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", ""),
     "…": " ",
     "⁄": "/",
-    "ﬁ": "fi",
-    "ﬂ": "fl",
+    **{ligature: normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄ"},
     "µ": "μ",
     "º": "°",
 }
@@ -20,7 +19,7 @@ _ELLIPSIS = re.compile(r"\. ?\.(?: ?\.)+")
 # A space counts only between two words, and there not when it groups the digits of one number.
 _IDLE_SPACE = re.compile(r" (?:(?!\w)|(?<!\w )|(?<=\d )(?=\d{3}(?!\d)))")
 # The one place where case is substance: a megawatt is not a milliwatt.
-_MEGA = re.compile(r"M(?<=[\d ]M)(?=(?:Wh?|J|Pa|Hz|V|Sv|Bq)\b)")
+_MEGA = re.compile(r"M(?<=[\d ]M)(?=(?:Wh?|J|Pa|Hz|V|Sv|Bq|[tgl])\b)")
 _JOINT = re.compile(r"[;,.](?:and|or)?$")
 
 

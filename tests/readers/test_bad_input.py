@@ -110,13 +110,19 @@ def test_each_limit_holds_from_both_sides(make, limit, cause):
 
 
 @pytest.mark.parametrize(
-    ("limit", "unit"), [("MAX_ELEMENTS", "<IE/>"), ("MAX_SENTENCES", "It is. ")]
+    ("limit", "unit"),
+    [
+        ("MAX_ELEMENTS", "<IE/>"),
+        ("MAX_ATTRIBUTES", '<IE A=""/>'),
+        ("MAX_PARAGRAPHS", "<P>It is.</P>"),
+        ("MAX_SENTENCES", "It is. "),
+    ],
 )
-def test_too_many_elements_or_sentences_are_refused(monkeypatch, limit, unit):
+def test_too_many_of_anything_are_refused(monkeypatch, limit, unit):
     monkeypatch.setattr(markup, limit, 100)
     assert read(formex(article(1, "Lamps " + unit * 80))).provisions
     with pytest.raises(UnreadableDocument, match="limit of 100"):
-        read(formex(article(1, "Lamps " + unit * 101)))
+        read(formex(article(1, "Lamps " + unit * 102)))
 
 
 @settings(max_examples=300)
@@ -131,3 +137,20 @@ def test_a_damaged_file_gives_a_document_or_a_refusal(data, edits):
         document = read(data)
         assert len({p.id for p in document.provisions}) == len(document.provisions)
         assert document.provisions or document.repealed
+
+
+def test_too_many_uk_paragraphs_are_refused(monkeypatch):
+    monkeypatch.setattr(markup, "MAX_PARAGRAPHS", 100)
+    assert read(clml(section(1, "<Text>It is.</Text>" * 80))).provisions
+    with pytest.raises(UnreadableDocument, match="limit of 100 paragraphs"):
+        read(clml(section(1, "<Text>It is.</Text>" * 101)))
+
+
+@pytest.mark.parametrize("data", [data for data in SAMPLES if not data.startswith(b"PK")], ids=len)
+def test_utf_16_and_blank_lines_at_the_end_read_the_same(data):
+    assert read(data.decode().encode("utf-16")) == read(data + b"\n" * 3000) == read(data)
+
+
+def test_final_words_alone_are_not_an_act_with_every_article_deleted():
+    with pytest.raises(UnreadableDocument, match="no provisions"):
+        read(formex("", "<FINAL><P>This Regulation binds all keepers.</P></FINAL>"))

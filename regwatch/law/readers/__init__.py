@@ -2,7 +2,7 @@
 
 import gc
 import re
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +15,7 @@ from regwatch.law.readers.html import read_html
 from regwatch.law.readers.markup import MAX_BYTES, check_elements, check_size, local_name, parse_xml
 
 _OPENING = 8192
+_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 _FIRST_TAG = re.compile(rb"<([A-Za-z]+)")
 
 
@@ -23,7 +24,8 @@ def read(data: bytes) -> Document:
     check_size(len(data))
     with _collector_paused():
         document = _read_any(data)
-    if not document.provisions and not document.repealed:
+    bare = all(provision.id in ("title", "final") for provision in document.provisions)
+    if bare and not document.repealed and not (document.partial and document.provisions):
         raise UnreadableDocument("the file holds no provisions")
     return document
 
@@ -64,6 +66,8 @@ def _read_any(data: bytes) -> Document:
         files = unzip(data)
         check_elements(b"".join(files))
         return read_formex([parse_xml(file) for file in files])
+    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        data = _DECLARATION.sub("", data.decode("utf-16", "replace")).encode()
     opening = data[:_OPENING].removeprefix(BOM_UTF8).lstrip()
     if not opening:
         raise UnreadableDocument("the file is empty")

@@ -1,5 +1,7 @@
 """The small tree that every format is read into, before it is cut into statements."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from regwatch.law.document import Amendment, Role
@@ -10,6 +12,7 @@ CELL_BREAK = " | "
 IMAGE = "[image]"
 # Nothing more is joined to a text this long, as each joining copies it.
 LONGEST_JOIN = 20_000
+_POWER = re.compile(r"\s*[-–−+]?\s*\d")
 
 
 @dataclass(slots=True)
@@ -47,10 +50,10 @@ def unique(marks: Marks | list[Amendment]) -> Marks:
     return tuple(dict.fromkeys(marks)) if len(marks) > 1 else tuple(marks)
 
 
-def power_sign(pieces: list[str], raised: str | None) -> str:
+def power_sign(pieces: list[str], raised: Iterable[str]) -> str:
     """What must go before raised text, so that ten cubed does not read as 103."""
     follows_digit = bool(pieces) and pieces[-1][-1:].isdigit()
-    return "^" if follows_digit and (raised or " ").lstrip("-–−")[:1].isdigit() else ""
+    return "^" if follows_digit and _POWER.match("".join(raised)) else ""
 
 
 def row_of(cells: list[str]) -> str:

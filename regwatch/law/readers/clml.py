@@ -10,8 +10,8 @@ from regwatch.law.readers.clml_provisions import ClmlProvisions
 from regwatch.law.readers.markup import Element, parse_date
 
 _ORIGINALS = {"primary": "enacted", "secondary": "made", "euretained": "adopted"}
-_WHOLE = re.compile(
-    r"(?:/(?:enacted|made|created|adopted|prospective|\d{4}-\d\d-\d\d|welsh|english|data\.xml))*/?"
+_VERSION = re.compile(
+    r"/(?:enacted|made|created|adopted|prospective|\d{4}-\d\d-\d\d|welsh|english|data\.xml)\b"
 )
 _REPEALED = re.compile(r"\((?:repealed|revoked)(?: [\d.]+)?\)$")
 
@@ -31,7 +31,8 @@ def read_clml(root: Element) -> Document:
 
     provisions = ClmlProvisions(root, Commentaries(root)).read(bodies[0])
     applies_from = parse_date(metadata.findtext("{*}valid"))
-    partial = not _WHOLE.fullmatch(address.partition(act)[2]) if act else False
+    fragment = _VERSION.sub("", address.partition(act)[2]).strip("/") if act else ""
+    partial = bool(fragment)
     numbered = [provision for provision in provisions if provision.id != "title"]
     repealed = (
         not partial
@@ -54,6 +55,7 @@ def read_clml(root: Element) -> Document:
         repealed=repealed,
         repealed_by=max(repeals, key=repeals.__getitem__, default=""),
         partial=partial,
+        fragment=fragment.replace("/", "-"),
         language=(metadata.findtext("{*}language") or "en").strip(),
     )
 

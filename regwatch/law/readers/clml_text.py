@@ -15,7 +15,7 @@ from regwatch.law.readers.blocks import (
     unique,
 )
 from regwatch.law.readers.clml_notes import Commentaries
-from regwatch.law.readers.markup import Element, local_name
+from regwatch.law.readers.markup import Element, check_paragraphs, local_name
 from regwatch.law.readers.statements import Content
 
 SKIPPED = {
@@ -49,7 +49,13 @@ _INLINE = frozenset(
     }
 )
 _CHARACTERS = {"Minus": "−", "DotPadding": " ", "LinePadding": " "}
-_FORMULA = {"mfrac": ("(", ")/(", ")"), "msup": ("", "^(", ")"), "msqrt": ("√(", "", ")")}
+_FORMULA = {
+    "mfrac": ("(", ")/(", ")"),
+    "msup": ("", "^(", ")"),
+    "msqrt": ("√(", "", ")"),
+    "mroot": ("√(", "; ", ")"),
+    "mfenced": (" (", " ", ") "),
+}
 _DOTS = re.compile(r"(?:\. ?\.(?: ?\.)+|…)(?: ?…)*")
 _WORD = re.compile(r"\w")
 _NUMERALS = (("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
@@ -78,6 +84,7 @@ class Scope(NamedTuple):
 class ClmlText:
     def __init__(self, commentaries: Commentaries) -> None:
         self._commentaries = commentaries
+        self._paragraphs = 0
         self.marks: list[Amendment] = []  # all those met since the caller last took them
         self._inherited: list[Amendment] = []  # on a number, and so on the words that follow it
 
@@ -124,6 +131,8 @@ class ClmlText:
     def _add_words(self, words: str, start: int, role: Role, scope: Scope, into: Content) -> None:
         inherited, self._inherited = self._inherited, []
         if words and not scope.repealed:
+            self._paragraphs += 1
+            check_paragraphs(self._paragraphs)
             marks = unique(inherited + self.marks[start:])
             into.append(Text(words, role, marks, scope.quoted, scope.prospective, scope.extent))
 
@@ -149,7 +158,7 @@ class ClmlText:
                 self._amended(child, name, pieces)
             elif name in _INLINE:
                 if name == "Superior":
-                    pieces.append(power_sign(pieces, child.text))
+                    pieces.append(power_sign(pieces, child.itertext()))
                 self._inline(child, pieces)
             elif name == "CommentaryRef":
                 self._mark(child.get("Ref"))

@@ -10,6 +10,7 @@ from regwatch.law.document import Amendment, Provision, Role
 from regwatch.law.readers.blocks import LONGEST_JOIN, Block, Ids, Marks, Text, unique
 from regwatch.law.readers.eu_lines import Kind, Line
 from regwatch.law.readers.eu_names import ANNEX, ARTICLE, DIVISION, SIGNED, slug
+from regwatch.law.readers.markup import check_paragraphs
 from regwatch.law.readers.outline import is_heading, nest, starts_with_number
 from regwatch.law.readers.quotations import mark_quotations
 from regwatch.law.readers.statements import Path, brackets, cut_statements
@@ -28,6 +29,7 @@ _ROLES = {Kind.TEXT: Role.SENTENCE, Kind.FINAL: Role.SENTENCE, Kind.ROW: Role.RO
 _LEGAL_BASIS = re.compile(r"\((?:ex )?Articles? \d.*\)")
 _TRAILING = (")", ",", ";", ". ")
 _BINDING = re.compile(r"This (?:Regulation|Decision) (?:shall be|is) binding in ")
+_RULE = re.compile(" (?:shall|must|may) ")
 _EDITORIAL = re.compile(
     r"^Editorial note|Text with EEA|\bOJ,? ?(?:No\b|[LC]\b|[LC]?\d|Special)|Official Journal|ELI:"
 )
@@ -48,7 +50,7 @@ class _Gatherer:
         kind, words = line.kind, line.words
         if kind is Kind.FOOTNOTE:
             # Most only say where a cited act was published; the others may hold a rule.
-            if " shall " in words or (words and not _EDITORIAL.search(words)):
+            if _RULE.search(words) or (words and not _EDITORIAL.search(words)):
                 label = f"note to {self.drafts[-1].citation}" if self.drafts else ""
                 self.footnotes.append(Block("", label, [Text(words, marks=line.marks)]))
             return
@@ -103,7 +105,8 @@ class _Gatherer:
             number = (found[2] or "").replace(" ", "") if found else slug(words)
             citation = f"Article {number}" if found and number else words[:60]
             self._start(f"article-{number.lower() or 'sole'}", citation)
-            return ""
+            heading = words[found.end() :].lstrip(" :—–-") if found else ""
+            return heading if heading[:1].isalpha() else ""
         if kind is Kind.DIVISION:
             return self._open_division(words)
         if SIGNED.match(words):
@@ -153,6 +156,7 @@ class _Gatherer:
 
 def gather(title: Line, lines: list[Line]) -> tuple[Provision, ...]:
     """The provisions in some lines, which run from the end of the preamble."""
+    check_paragraphs(len(lines))
     mark_quotations(lines)
     gatherer = _Gatherer()
     for line in lines:

@@ -6,7 +6,7 @@ from datetime import date
 _WORDS = "ONE|TWO|THREE|FOUR|FIVE|SIX|SEVEN|EIGHT|NINE|TEN"
 _ARABIC = r"\d{1,6}"
 _ROMAN = "[IVXL]{1,9}"
-_INSERTED = r"(?: ?-? ?(?:bis|ter|quater|[a-z]{1,3}\d?))?"
+_INSERTED = r"(?: ?-? ?(?:bis|ter|quater|[a-z]{1,3}\d?)(?![a-z]))?"
 _THEN = r"(?![\w’'])[ .:—–-]*"
 ARTICLE = re.compile(
     rf"(?i:(sole article)|article ?({_ARABIC}{_INSERTED}(?:\.{_ARABIC}){{0,6}}|{_ROMAN}))\.?"

@@ -146,7 +146,7 @@ class FormexLines(LineWriter):
             self._pieces[start:] = [_displayed("".join(self._pieces[start:]), style)]
         else:
             before, after = _AROUND.get(tag) or _BRACKETS.get(style) or ("", "")
-            self._write(power_sign(self._pieces, element.text) if style == "SUP" else before)
+            self._write(power_sign(self._pieces, element.itertext()) if style == "SUP" else before)
             self._children(element)
             self._write(after)
 
@@ -165,6 +165,8 @@ class FormexLines(LineWriter):
             self._quoted = True
         elif tag == "FINAL":
             self._kind = Kind.FINAL
+        elif tag in ("CONS.ANNEX", "ANNEX") and self._opens_untitled(element):
+            self._add(Kind.ANNEX, "ANNEX")
         if self._flat:
             self._children(element)
         elif tag == "ROW":
@@ -186,6 +188,11 @@ class FormexLines(LineWriter):
             self._end_line()
             self._kind, self._quoted = kind, quoted
 
+    def _opens_untitled(self, annex: Element) -> bool:
+        """A first annex without a title would be skipped, as part of the signatures."""
+        untitled = annex.find("TITLE") is None and not (self._quoted or self._deleting)
+        return untitled and not any(line.kind is Kind.ANNEX for line in self.lines)
+
     def _title(self, title: Element) -> None:
         parent = title.getparent()
         holder = "" if parent is None else parent.tag
@@ -195,7 +202,8 @@ class FormexLines(LineWriter):
         elif holder in ("CONS.ANNEX", "ANNEX", "AGR", "GENERAL"):
             kind = Kind.ANNEX
         for part in title:
-            for line in part if part.tag in ("TI", "STI") else [part]:
+            in_lines = part.tag in ("TI", "STI") and not (part.text or "").strip()
+            for line in part if in_lines else [part]:
                 if not isinstance(line.tag, str):
                     self._instruction(line)
                 else:

@@ -8,7 +8,12 @@ from regwatch.law.readers.eu_lines import TABLE_NOTE, Kind, Line, LineWriter
 from regwatch.law.readers.eu_names import full_celex
 from regwatch.law.readers.markup import Element
 
-_INLINE = frozenset({"span", "b", "i", "u", "em", "strong", "sub", "sup", "font", "small", "mark"})
+_INLINE = frozenset(
+    {
+        *("span", "b", "i", "u", "em", "strong", "sub", "sup", "font", "small", "big", "mark"),
+        *("abbr", "acronym", "cite", "code", "ins", "nobr", "tt", "var", "wbr"),
+    }
+)
 _UNSEEN = frozenset({"script", "style", "noscript", "head", "nav", "button", "template"})
 # By class, without the "oj-" that the Official Journal's classes gained in time.
 SKIPPED = {"toc-item": "a table of contents", "title-toc": "a table of contents"}
@@ -97,7 +102,7 @@ class HtmlLines(LineWriter):
         if "word-spacing" in span.get("style", ""):
             self._after_number(span)
         elif span.tag == "sup" or "super" in span.get("class", ""):
-            self._write(power_sign(self._pieces, span.text))
+            self._write(power_sign(self._pieces, span.itertext()))
         self._children(span)
 
     def _after_number(self, gap: Element) -> None:

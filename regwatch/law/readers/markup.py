@@ -1,7 +1,9 @@
 """Parses untrusted markup within fixed limits."""
 
+import re
 from codecs import BOM_UTF8
 from datetime import date, datetime
+from itertools import islice
 
 from lxml import etree
 
@@ -9,10 +11,15 @@ from regwatch.law.document import UnreadableDocument
 
 Element = etree._Element
 
-MAX_BYTES = 100_000_000
-MAX_ELEMENTS = 1_000_000
-MAX_SENTENCES = 2_000_000
+# Together these keep reading well within a worker's gigabyte.
+MAX_BYTES = 60_000_000
+MAX_ELEMENTS = 500_000
+MAX_ATTRIBUTES = 1_000_000
+MAX_PARAGRAPHS = 150_000
+MAX_SENTENCES = 150_000
 MAX_DEPTH = 100
+
+_SENTENCE_END = re.compile(r"[.?][’”'\")\]]*\s+[‘“'\"]?\s*[A-Z]")
 
 
 def check_size(size: int) -> None:
@@ -24,15 +31,22 @@ def check_elements(data: bytes) -> None:
     """Refuses markup whose tree would fill the memory, before it is built."""
     if len(data) > 3 * MAX_ELEMENTS and data.count(b"<") - data.count(b"</") > MAX_ELEMENTS:
         raise UnreadableDocument(f"the file has more than the limit of {MAX_ELEMENTS:,} elements")
+    if len(data) > 3 * MAX_ATTRIBUTES and data.count(b"=") > MAX_ATTRIBUTES:
+        raise UnreadableDocument(f"the file has over the limit of {MAX_ATTRIBUTES:,} attributes")
 
 
-def _check_tree(root: Element, size: int) -> None:
+def check_paragraphs(count: int) -> None:
+    if count > MAX_PARAGRAPHS:
+        raise UnreadableDocument(f"the text has over the limit of {MAX_PARAGRAPHS:,} paragraphs")
+
+
+def _check_tree(root: Element, data: bytes) -> None:
     if root.xpath(f"boolean({'/*' * (MAX_DEPTH + 1)})"):
         raise UnreadableDocument(f"the markup is nested deeper than the limit of {MAX_DEPTH}")
-    if size > 4 * MAX_SENTENCES:
-        text = etree.tostring(root, method="text", encoding="utf-8")
-        if text.count(b".") + text.count(b"?") > MAX_SENTENCES:
-            raise UnreadableDocument(f"the text has over the limit of {MAX_SENTENCES:,} full stops")
+    if data.count(b".") + data.count(b"?") > MAX_SENTENCES:
+        ends = _SENTENCE_END.finditer(etree.tostring(root, method="text", encoding="unicode"))
+        if next(islice(ends, MAX_SENTENCES, None), None):
+            raise UnreadableDocument(f"the text has over the limit of {MAX_SENTENCES:,} sentences")
 
 
 def check_language(code: str) -> None:
@@ -50,14 +64,14 @@ def parse_xml(data: bytes) -> Element:
     # An entity that is not expanded would drop its words in silence.
     if root.getroottree().docinfo.doctype and next(root.iter(etree.Entity), None) is not None:
         raise UnreadableDocument("the XML uses entities, which no publisher's file does")
-    _check_tree(root, len(data))
+    _check_tree(root, data)
     return root
 
 
 def parse_html(data: bytes) -> Element:
     """Parses leniently, as a browser's saved copy is not XML, but never lets text go missing."""
     check_elements(data)
-    if b"</html" not in data[-2000:].lower():
+    if b"</html" not in data.rstrip()[-2000:].lower():
         raise UnreadableDocument("the page is cut off: it does not end with </html>")
     try:
         data.decode()
@@ -69,7 +83,7 @@ def parse_html(data: bytes) -> Element:
         raise UnreadableDocument(f"the page is damaged: {fatal[0].message.strip()}")
     if root is None:
         raise UnreadableDocument("the page is empty")
-    _check_tree(root, len(data))
+    _check_tree(root, data)
     return root
 
 

@@ -24,7 +24,7 @@ _NUMBER = re.compile(
             (?:\.(?:\ |$)|\ (?=[A-Z‘“(])|$)
       | (?P<stopped>{_NAME})\ ?\.(?:\ |$|(?=[A-Z][a-z]|‘))
       | (?P<closed>{_NAME})\)(?:\ |$)
-      | (?P<dash>[—–•]\ ?|-(?:\ |$))
+      | (?P<dash>(?:[—•]|–(?!\d))\ ?|-(?:\ |$))
     )""",
     re.VERBOSE,
 )
@@ -35,6 +35,7 @@ _LABEL = re.compile(
 _ROMAN = re.compile(r"(xl|l?x{0,3})(ix|iv|v?i{0,3})([a-h]?)")
 _UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _TENS = ["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx"]
+_NEGATIVE = re.compile(r"[–-] \d")
 _DIGITS = re.compile(r"\d+")
 _DASH = "dash"
 
@@ -75,6 +76,7 @@ def nest(texts: list[Text]) -> list[Block | Text]:
     _find_continued(entries)
     root = Block()
     levels: list[tuple[_Entry, _Number, Block]] = []
+    figures: list[tuple[Block, Text]] = []
     previous = ""
     for entry in entries:
         text, number = entry.text, entry.number
@@ -93,10 +95,15 @@ def nest(texts: list[Text]) -> list[Block | Text]:
             block = Block(number.printed, number.label)
             parent.content.append(block)
             levels.append((entry, number, block))
+            if text.words == number.label:
+                figures.append((block, text))
             previous = ""
         else:
             parent.content.append(text)
             previous = text.words
+    for block, text in figures:
+        if not block.content:  # "0.75" with nothing under it is a value, and no point's number
+            block.number, block.label, block.content = "", "", [text]
     return root.content
 
 
@@ -192,18 +199,27 @@ def _entries(texts: list[Text]) -> list[_Entry]:
             entries.append(_Entry(_Number("", name, label[1].upper(), 0, False), text))
         elif text.role is not Role.ROW:
             for _ in range(3):  # "1. (a) ..." opens two levels at once
-                if not (found := _NUMBER.match(words)):
+                found = _NUMBER.match(words)
+                if not found or (words is not text.words and _is_value(found, entries[-1])):
                     break
-                entries.append(
-                    _Entry(
-                        _number(found.lastgroup or "", found[0], found[found.lastindex or 0]), text
-                    )
-                )
+                number = _number(found.lastgroup or "", found[0], found[found.lastindex or 0])
+                entries.append(_Entry(number, text))
                 words = words[found.end() :]
         if words:
             entries.append(_Entry(None, text if words is text.words else text.with_words(words)))
     _tell_letters_from_numerals(entries)
     return entries
+
+
+def _is_value(found: re.Match[str], before: _Entry) -> bool:
+    """Whether what looks like a line's second number is its text: "(b) 30." or "(c) 2.5 EUR"."""
+    assert before.number
+    if found.lastgroup == _DASH:
+        return bool(_NEGATIVE.match(found.string))
+    if found["quote"] or (found.lastgroup == "bracketed" and not found[0].endswith(".")):
+        return False
+    decimal = found[0].strip() == found["dotted"] and not before.number.style.startswith("dotted")
+    return found.end() == len(found.string) or decimal
 
 
 @lru_cache(maxsize=4096)

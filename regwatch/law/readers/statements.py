@@ -27,6 +27,7 @@ _INTRODUCES = (":", "—", "–", "-")
 _OPENING_QUOTES = ("‘", "“", "'", '"')
 _SERIAL = re.compile(r"(\(?(\d{1,3})[a-z]?[.)]?) \| (?!\d{1,3}(?: \||$))")
 _SERIAL_HEADING = re.compile(r"(?i:no|row|item|entry|#)(?: no)?\.? \|")
+_NAME = re.compile(r"[^\W\d]{2}")
 _TERM = r"(?>[‘“'\"] ?([^‘“”\"]{1,120}?) ?[’”'\"](?!\w))"
 _TERMS = re.compile(_TERM)
 _DEFINITION = re.compile(
@@ -208,7 +209,11 @@ def _number_rows(content: Content) -> Content:
         return content
     values = [int(found[2]) for found in serials.values()]
     counts = sum(after - before == 1 for before, after in pairwise(values)) * 2 >= len(values)
-    if not counts and not any(_SERIAL_HEADING.match(row.words) for row in rows.values()):
+    # Rows that hold only figures have no other name than their first: "3 | 50 %".
+    named = any(_NAME.search(found.string, found.end()) for found in serials.values())
+    if not (counts and named) and not any(
+        _SERIAL_HEADING.match(row.words) for row in rows.values()
+    ):
         return content
     numbered = content.copy()
     for at, found in serials.items():
