@@ -104,7 +104,8 @@ def notes(change: ReportedChange) -> list[str]:
 
 def provision_title(provision: ReportedProvision) -> str:
     title = ": ".join(filter(None, (provision.citation, provision.heading)))
-    return f"{title} ({provision.kind}{f' from {provision.old_id}' if provision.old_id else ''})"
+    origin = f" from {provision.old_id}" if provision.old_id not in ("", provision.id) else ""
+    return f"{title} ({provision.kind}{origin})"
 
 
 def headline(report: Report) -> str:

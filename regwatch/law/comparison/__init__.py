@@ -10,7 +10,7 @@ from regwatch.law.comparison.describe import describe
 from regwatch.law.comparison.differences import Difference, differences, reads_the_same
 from regwatch.law.comparison.moves import Moves
 from regwatch.law.comparison.parts import key
-from regwatch.law.comparison.provisions import Pair, identical, pair_provisions
+from regwatch.law.comparison.provisions import Pair, identical, pair_provisions, relocated
 from regwatch.law.comparison.statements import Pairing
 from regwatch.law.document import Document, Provision
 
@@ -19,8 +19,10 @@ Place = tuple[str, int]  # a provision's id, and an index into its parts
 
 def compare(old: Document, new: Document) -> Comparison:
     """The provisions that differ. Raises `DifferentActs` unless both are versions of one act."""
-    kinds = [(pair, kind) for pair in pair_provisions(old, new) if (kind := _kind(*pair))]
-    details = _Details(old, new, [pair for pair, _ in kinds])
+    pairs = pair_provisions(old, new)
+    elsewhere = relocated(old, pairs)
+    kinds = [(pair, kind) for pair in pairs if (kind := _kind(*pair, elsewhere))]
+    details = _Details(old, new, kinds)
     attribution = Attribution(old, new)
     provisions = []
     for position, ((before, after), kind) in enumerate(kinds):
@@ -63,12 +65,16 @@ def follow(old: Document, new: Document) -> dict[Place, Place]:
 class _Details:
     """The statements of the changed provisions, aligned when the first of them is asked for."""
 
-    def __init__(self, old: Document, new: Document, pairs: list[Pair]) -> None:
-        self.old, self.new, self.pairs = old, new, pairs
+    def __init__(self, old: Document, new: Document, kinds: list[tuple[Pair, Kind]]) -> None:
+        self.old, self.new, self.kinds = old, new, kinds
 
     @cached_property
     def _found(self) -> list[list[Difference]]:
-        return [list(differences(pairing)) for pairing in _align(self.old, self.new, self.pairs)]
+        pairings = _align(self.old, self.new, [pair for pair, _ in self.kinds])
+        return [
+            list(differences(pairing, moved=kind is Kind.MOVED))
+            for pairing, (_, kind) in zip(pairings, self.kinds, strict=True)
+        ]
 
     @cached_property
     def _usage(self) -> Usage:
@@ -92,12 +98,17 @@ def _align(old: Document, new: Document, pairs: list[Pair]) -> list[Pairing]:
     return pairings
 
 
-def _kind(old: Provision | None, new: Provision | None) -> Kind | None:
-    """How a provision changed, if it did. Only a close call needs its statements paired."""
+def _kind(old: Provision | None, new: Provision | None, elsewhere: set[str]) -> Kind | None:
+    """How a provision changed, if it did."""
     if not (old and new):
         return Kind.ADDED if new else Kind.REMOVED
     if old.id != new.id:
         return Kind.MOVED
+    return _edit(old, new) or (Kind.MOVED if new.id in elsewhere else None)
+
+
+def _edit(old: Provision, new: Provision) -> Kind | None:
+    """Only a close call needs its statements paired."""
     if identical(old, new) or reads_the_same(old, new):
         return None
     if _reworded(old, new):

@@ -23,7 +23,7 @@ class Difference:
     moved_to: str = ""
 
 
-def differences(pairing: Pairing) -> Iterator[Difference]:
+def differences(pairing: Pairing, moved: bool = False) -> Iterator[Difference]:
     """In reading order, with what was removed where it stood."""
     in_order = dict(backbone(pairing.old_parts, pairing.new))
     reshaped = _reshaped_lists(pairing, in_order)
@@ -42,7 +42,7 @@ def differences(pairing: Pairing) -> Iterator[Difference]:
         if old is None:
             yield Difference(Kind.ADDED, None, part.statement)
         elif old.partner is part:
-            stayed = old.provision is pairing.old and old.index in in_order
+            stayed = not moved and old.provision is pairing.old and old.index in in_order
             if difference := _between(old, part, stayed, _list_of(part) in reshaped):
                 yield difference
         yield from gone.get(part.index, ())
@@ -90,7 +90,7 @@ def _between(old: Part, new: Part, stayed: bool, reshaped: bool) -> Difference |
         kind = Kind.MODIFIED
     elif signals:
         kind = Kind.COMMENCED if commenced else Kind.MODIFIED
-    elif not stayed or before.path != after.path or old.provision.id != new.provision.id:
+    elif not stayed or before.path != after.path:
         kind = Kind.MOVED
     else:
         return None
@@ -110,8 +110,17 @@ def _only_rejoined(old: Part, new: Part) -> bool:
         return False
     # A lead-in cannot say which joint changed in a list that has both "and" and "or".
     mixed = any(" " in lead_in.statement.conjunction for lead_in in new.lead_ins)
-    joints = {part.statement.joint.strip(";,.: ") for part in (old, new)}
-    return not (mixed and len(joints - {""}) == 2)
+    was, now = (part.statement.joint.strip(";,.: ") for part in (old, new))
+    if mixed and was and now and was != now:
+        return False
+    # Nor that its only "or" came or went, unless that went with the list's last item.
+    came = now == "or" and _unjoined(old)
+    went = was == "or" and _unjoined(new) and new.statement.joint not in (".", "")
+    return was == now or not (came or went)
+
+
+def _unjoined(item: Part) -> bool:
+    return bool(item.lead_ins) and not any(p.statement.conjunction for p in item.lead_ins)
 
 
 def _signals(old: Part, new: Part, before: Statement, after: Statement) -> Iterator[Signal]:

@@ -89,6 +89,11 @@ def backbone(old: Sequence[Part], new: Provision | None) -> list[tuple[int, int]
         for part in old
         if part.partner and part.partner.provision is new and part.partner.partner is part
     ]
+    return in_order(links)
+
+
+def in_order(links: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The longest run of pairs whose second numbers rise."""
     ends: list[int] = []
     lengths = []
     for _, index in links:

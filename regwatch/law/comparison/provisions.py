@@ -2,16 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from operator import attrgetter
 
 from regwatch.law.changes import DifferentActs
+from regwatch.law.comparison.parts import in_order
 from regwatch.law.comparison.similarity import Gist, candidates, gist, likeness
+from regwatch.law.comparison.words import same
 from regwatch.law.document import Document, Provision
 
 Pair = tuple[Provision | None, Provision | None]
 
 RENUMBERED = 0.7  # the likeness at which provisions with different numbers are one
 SAME_NUMBER = 0.1  # what keeping its number is worth, against a better likeness elsewhere
+SAME_TITLE = 0.6  # the likeness of one act's titles, which an amendment may reword
 SAMPLE = 2000  # characters that are enough to recognise a provision
 
 _content = attrgetter("words", "joint", "path", "prospective", "extent")
@@ -49,9 +53,36 @@ def pair_provisions(old: Document, new: Document) -> list[Pair]:
     return pairs
 
 
+def relocated(old: Document, pairs: list[Pair]) -> set[str]:
+    """The new ids of the provisions that changed places with others, or with a heading."""
+    places = {provision.id: place for place, provision in enumerate(old.provisions)}
+    kept = [(before, after) for before, after in pairs if before and after]
+    steady = dict(in_order([(n, places[before.id]) for n, (before, _) in enumerate(kept)]))
+    movers = [after for n, (_, after) in enumerate(kept) if n not in steady]
+    # A chapter's heading that moves takes in, or leaves behind, the provisions that it passes.
+    shifted = {mover.division for mover in movers if mover.citation == mover.division}
+    return {mover.id for mover in movers} | {
+        after.id
+        for before, after in kept
+        if before.division != after.division and shifted & {before.division, after.division}
+    }
+
+
+def _same_act(old: Document, new: Document) -> bool:
+    if not (old.act and new.act):
+        titled = old.title and new.title
+        return not titled or likeness(gist(old.title), gist(new.title)) >= SAME_TITLE
+    # An EU original is known by the number in its title, which may not be its CELEX number.
+    original = old.version == old.act or new.version == new.act
+    return old.act == new.act or (original and same(old.title, new.title))
+
+
 def _check_same_act(old: Document, new: Document) -> None:
-    if old.act and new.act and old.act != new.act:
-        raise DifferentActs(f"These are two different acts: {old.act} and {new.act}.")
+    if not _same_act(old, new):
+        names = (document.act or f'"{document.title[:100]}"' for document in (old, new))
+        raise DifferentActs(f"These are two different acts: {' and '.join(names)}.")
+    if old.language != new.language:
+        raise DifferentActs(f"These texts are in two languages: {old.language} and {new.language}.")
     if old.corrigendum != new.corrigendum:
         raise DifferentActs("One document is a corrigendum, which is not a version of the act.")
     ids = {provision.id for provision in old.provisions}
@@ -69,10 +100,19 @@ def _live(document: Document, other: Document) -> dict[str, Provision]:
         provisions = (document if document.partial else other).provisions
         extract = {p.id for p in provisions if p.statements or p.repealed}
     return {
-        provision.id: provision
+        provision.id: _narrowed(provision, max(document.fragment, other.fragment, key=len))
         for provision in document.provisions
         if not provision.repealed and (extract is None or provision.id in extract)
     }
+
+
+def _narrowed(provision: Provision, fragment: str) -> Provision:
+    """Of section 43, only subsection (1) if that is all one of the documents holds."""
+    if not fragment.startswith(f"{provision.id}-"):
+        return provision
+    path = tuple(fragment.removeprefix(f"{provision.id}-").split("-"))
+    parts = tuple(part for part in provision.parts if part.path[: len(path)] == path)
+    return replace(provision, parts=parts) if parts else provision
 
 
 def _new_stubs(old: Document, new: Document) -> set[str]:

@@ -19,6 +19,9 @@ TOKEN = re.compile(
 )
 PUNCTUATION = frozenset([*".,;:'\"()[]-?!|"])
 FORMULA_SIGNS = frozenset("=+×÷*")
+# A true minus, or that of a credit rating such as BBB-.
+MINUS = re.compile(r"−|\b(?:A{1,3}|B{1,3}|C{1,3})[-–](?!\w)")
+ABBREVIATING_STOP = re.compile(r"(?<=[A-Za-z])\.(?=\s\d)")
 FILLERS = frozenset(
     "a an the of to in on for by with and or that which is are be as at it its this "  # noqa: SIM905
     "those such any from under shall must may".split()
@@ -55,7 +58,8 @@ def is_minor(old: str, new: str) -> bool:
     """Whether the texts differ only in punctuation."""
     if not (old and new):
         return not any(map(str.isalnum, old + new)) and not _substance(tokens(old + new))
-    return _substance(tokens(old)) == _substance(tokens(new))
+    before, after = (_substance(tokens(ABBREVIATING_STOP.sub("", text))) for text in (old, new))
+    return before == after and len(MINUS.findall(old)) == len(MINUS.findall(new))
 
 
 def _substance(words: list[str]) -> str:
@@ -68,6 +72,7 @@ def _substance(words: list[str]) -> str:
         for before, word, after in zip(padded, words, padded[2:], strict=False)
         if word not in PUNCTUATION
         or (formula and word in "()[]-")
+        or (word == "|" and before in ("|", ""))  # an empty cell says which column a value is in
         # A minus sign, a range, a ratio or a bare decimal point.
         or (after[:1].isdigit() and (word in "-." or (word == ":" and before[-1:].isdigit())))
     )
