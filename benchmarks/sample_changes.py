@@ -3,7 +3,7 @@
     python -m benchmarks.sample_changes [SEED] [--signals]
 
 Provisions are drawn first, then one change of each, so that a few huge annex tables do not fill
-the sample. With --signals, only changes that have a signal are drawn.
+the sample. With --signals, only changes that have a signal are drawn, and more of them.
 """
 
 import random
@@ -16,7 +16,7 @@ from regwatch.analysis.wording import marked, signal_in_words
 from regwatch.law import compare
 from regwatch.law.changes import Change, ProvisionChange
 
-SIZE = 100
+SIZE = 150 if "--signals" in sys.argv else 100
 
 
 def main() -> None:

@@ -5,17 +5,29 @@ import re
 from regwatch.law.changes import Signal
 from regwatch.law.comparison.definitions import stems
 
-MODAL = re.compile(r" (?:shall|must|may|should)\b")
+MODAL = re.compile(r" (?:shall|must|may|should|(?:is|are)(?: not)? (?:required|obliged) to)\b")
+DUTY = re.compile(r"(?:is|be) the duty of ([^,;:]+?) to ")
+# "Shall be kept by the master", but not "shall be accompanied by a letter".
+AGENT = re.compile(
+    r"(?: not| also| only)? be (?!accompanied|replaced|multiplied|divided|followed|covered|reduced"
+    r"|increased|assisted)\w+(?: out| up)? by ((?:the|an?|each) (?:[\w-]+ ){0,2}?[\w-]+)"
+    r"(?=[,.;:]|$| (?:in|within|on|at|to|under|before|after|and|or|for|with|of|as|if)\b)"
+)
+PERSON = re.compile(r"(?:[eo]r|ant|State|body|board|council|court|agency)s?$", re.IGNORECASE)
+# The Community became the Union, and those it binds stayed the same.
+UNION = re.compile(r"(?:European )?(?:Community|Union)\b|EU\b")
 NO_ACTION = re.compile(
-    r"(?: not| also| only)? (?:be(?! required| responsible| entitled| empowered)|apply(?! for)"
+    r"(?: not| also| only)? (?:be(?! required| responsible| entitled| empowered)|apply"
+    r"(?! (?:for|the|an?|those|these)\b)"
     r"|have effect|include|contain|consist|comprise|constitute|enter into force|mean|cover"
     r"|exceed)\b"
 )
 # What opens a phrase that is not the subject, as "Where it is late," or ", if any,".
 ASIDE = re.compile(
     r"(?:where|if|when|which|who|and|or|but|that|as|in|for|by|to|it|they|th[ie]se?|those|such|at"
-    r"|on|with|without|from|until|after|before|upon|within|subject|under|however|\w+ing"
-    r"|should|once|points?|paragraphs?|articles?|sections?)\b|\W|\d",
+    r"|on|with|through|without|from|until|after|before|upon|within|subject|under|however|\w+ing"
+    r"|there(?:after|fore)|moreover|furthermore|nevertheless|\w{4,}(?:al|ent|ive|ing|lar)ly"
+    r"|(?:each|every) year|should|once|points?|paragraphs?|articles?|sections?)(?![a-z])|\W|\d",
     re.IGNORECASE,
 )
 QUALIFIER = re.compile(
@@ -26,7 +38,8 @@ HEAD_END = re.compile(r" (?:of|for|on|with|to|from)\b")
 THING = re.compile(
     r"(?:ion|ment|ing|ity|ities|ance|ence|ure|sis|ness|ism|\bacts?|aid|amount|cost|data|fee|plan"
     r"|report|rule|standard|period|notice|guideline|scheme|system|account|increase|value|level"
-    r"|appeal|list|request|order|transfer|mark|article|directive|text|statute|method|price|rate)s?$",
+    r"|appeal|list|request|order|transfer|mark|article|directive|text|statute|method|price|rate"
+    r"|ology|book|register|dossier|chapter|letter|number|factor|offer|paper|\buse)s?$",
     re.IGNORECASE,
 )
 BODY = re.compile(
@@ -35,24 +48,43 @@ BODY = re.compile(
     r"|establishment)\w*$",
     re.IGNORECASE,
 )
-DETERMINER = re.compile(r"\b(?:an?|the|each|every|any|all|no|neither|nor|and|or)\b", re.IGNORECASE)
+DETERMINER = re.compile(
+    r"\b(?:an?|the|each|every|any|all|both|no|neither|nor|and|or|relevant|concerned)\b",
+    re.IGNORECASE,
+)
 LONGEST = 100
 
 
 def addressee_signals(old: str, new: str, marked: str) -> list[Signal]:
     """`marked` are the words that changed: without one of them, only the commas have moved."""
     was, now = _subject(old), _subject(new)
-    before, after = (set(stems(DETERMINER.sub("", subject))) for subject in (was, now))
+    before, after = (set(stems(DETERMINER.sub("", UNION.sub(" ", s)))) for s in (was, now))
     changed = was and now and not (before ^ after).isdisjoint(stems(marked))
     return [Signal("addressee", was, now)] if changed else []
 
 
 def _subject(text: str) -> str:
+    if duty := DUTY.search(text):
+        return duty[1]
     modal = MODAL.search(text)
-    if not modal or NO_ACTION.match(text, modal.end()) or " | " in text:
+    if not modal or " | " in text:
         return ""
-    phrases = re.split(r"[:;—.] ", text[: modal.start()])[-1].rstrip(",").split(", ")
-    if phrases[-1].lower() in ("it", "they", "he", "she"):
+    if agent := AGENT.match(text, modal.end()):
+        return agent[1] if _is_someone(agent[1]) else ""
+    subject = _before_verb(text[: modal.start()])
+    # A report includes things, and so does the body that writes it.
+    includes = text.startswith(" include", modal.end()) and _is_someone(subject)
+    return "" if NO_ACTION.match(text, modal.end()) and not includes else subject
+
+
+def _is_someone(words: str) -> bool:
+    head = HEAD_END.split(words)[0]
+    return bool(BODY.search(head) or (PERSON.search(head) and not THING.search(head)))
+
+
+def _before_verb(text: str) -> str:
+    phrases = re.split(r"[:;—.] ", text)[-1].rstrip(",").split(", ")
+    if phrases[-1].lower() in ("it", "they", "he", "she") or "latter" in phrases[-1]:
         return ""
     # After an opening phrase the subject is the last before the verb; otherwise it is the first.
     opens = not ASIDE.match(phrases[0]) or BODY.match(phrases[0])

@@ -13,10 +13,19 @@ TENS = (  # noqa: SIM905
 ).split()
 NUMERALS = {word: n for n, word in enumerate(UNITS)} | {w: 20 + 10 * n for n, w in enumerate(TENS)}
 SCALES = {"hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
+SHORT_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
+ORDINALS = (  # noqa: SIM905
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth"
+    " fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+).split()
+RANKS = {word: n for n, word in enumerate(ORDINALS, 1)}
+PARTS = {"half": 2, "quarter": 4} | {word: n for word, n in RANKS.items() if n > 2}
+TIMES = {"once": 1, "twice": 2}
 MONTHS = (  # noqa: SIM905
     "January February March April May June July August September October November December"
 ).split()
 DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 365 / 12, "year": 365}
+DAYS |= {"second": 1 / 86400, "fortnight": 14, "quarter": 365 / 4}
 WORKING_DAY = 7 / 5
 SPELLED_PERIODS = {
     "immediately": 0.0,
@@ -28,8 +37,13 @@ SPELLED_PERIODS = {
     "annually": 365,
     "yearly": 365,
     "annual basis": 365,
+    "annual": 365,
+    "semi-annually": 365 / 2,
+    "semi-annual": 365 / 2,
+    "half-yearly": 365 / 2,
 }
 FORCES = {"shall": 3, "must": 3, "should": 2, "may": 1, "can": 1, "need": 1}
+POWERS = "entitled|empowered|permitted|allowed|authorised"
 
 
 def _any(*patterns: str) -> str:
@@ -45,7 +59,13 @@ _NUMBER = (
     rf"(?: {_any(*SCALES)}\b(?: (?:and )?{_NUMERAL})?)*"
 )
 _KINDS_OF_DAY = "working business calendar clear trading consecutive full financial preceding"
-_UNIT = rf"(?:{_any(*_KINDS_OF_DAY.split())} ){{0,2}}{_any(*DAYS)}s?\b"
+_SPAN = "(?:seconds|(?:minute|hour|day|week|fortnight|month|year)s?)"
+_FRACTION = rf"{_NUMERAL}[- ]{_any(*PARTS)}s?\b(?![- ](?:countr|part|quarter|year))"
+_COUNTED = (
+    "EUR|euros?|(?:kilo|milli)?(?:gram|litre|metre)s|tonnes|tons|hours|k?[gm]|[tl]|cm3|[kM]W"
+    "|persons|people|employees|workers|inhabitants|passengers|units|vehicles|animals|places"
+)
+_UNIT = rf"(?:{_any(*_KINDS_OF_DAY.split())} ){{0,2}}{_SPAN}\b"
 # Not the 12 of "under Article 5 and 12 months later".
 _NO_QUANTITY = rf"(?!\d| ?%| {_MONTH}| {_UNIT})"
 
@@ -59,10 +79,7 @@ _PLACE = (
     r"(?i:(?:sub-?)?(?:article|section|paragraph|point|regulation|rule|chapter|title|part|schedule"
     r"|table|column|row|template)s?|annex(?:es)?|appendix|art\.|(?-i:ss?\.))"
 )
-ORDINAL = (
-    "(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
-    "|[a-z]{3,5}teenth|twentieth|last)"
-)
+ORDINAL = _any(*ORDINALS, "last")
 _NTH = rf"{ORDINAL}(?:(?:,| and| or| to) {ORDINAL})* (?:(?:sub)?paragraph|indent|sentence)s?"
 PINPOINT = rf"(?:{_PLACE} ?(?<=[ .]){_LABELS}|{_NTH})"
 _EU_ACT = "(?:Regulation|Directive|Decision|Recommendation)s? "
@@ -74,12 +91,14 @@ PATTERNS = {
     "instrument": _any(
         rf"(?:{_EU_ACT})?\((?:EU|EC|EEC|Euratom|CFSP)[^)]{{0,12}}\) {_EU_NUMBER}",
         _EU_ACT + _EU_NUMBER,
+        r"(?:(?:EN|ISO|IEC|BS)[ /]){1,3}\d+(?:-\d+)*(?::\d{4})?(?:(?: ?\+|/)A\w+:\d{4})*",
         r"\d+/\d+/[A-Z]\w+|No\.? ?\d+/\d+|S\.[IR]\. ?\d+/\d+",
         r"(?:\(?[A-Z][a-z]+\)? (?:and |of )?){0,8}?(?:Act|Regulations|Order|Rules|Measure)"
         r"(?: \([A-Z][\w ]+\))? \d{4}(?: \((?:c\.|asp|anaw|S\.I\.)[^)]*\))?",
     ),
     "journal": r"OJ [LC]?,? ?[\d/ ]+(?:, \d[\d.]+)?(?:, p\. \d+)?",
-    "adoption": rf"(?:(?<=Council )|(?<=\d )|(?<=E[CU] ))of {_DAY}",
+    "adoption": rf"(?:(?<=\d )|(?<=E[CU] )|(?!As )[A-Z]\w+ )of ?{_DAY}",
+    "subtitle": r"(?<=- )Part \d+:",  # of a technical standard
     # Either "point (c) of Article 2" or "Article 2, point (c)", and a list may hold both.
     "reference": (
         rf"{PINPOINT}(?:(?:,? (?:of|to) (?:the )?{PINPOINT}){{1,4}}"
@@ -87,51 +106,65 @@ PATTERNS = {
     ),
     "date": _any(
         _DAY,
+        rf"{_MONTH} \d{{1,2}}, \d{{4}}|(?:19|20)\d\d-[01]\d-[0-3]\d\b",
         rf"{_MONTH} \d{{4}}|\d{{1,2}}[./]\d{{1,2}}[./](?:19|20)\d\d\b",
-        r"(?<![£€$:])(?:19|20)\d\d\b(?![/,.]\d)"
-        r"(?! ?(?:EUR|euro|tonnes|hours|(?:k?[gm]|[tl]|cm3|[kM]W)\b))",
+        rf"(?:(?<=end of )|(?<=[Ii]n )|(?<=[Bb]y )){_MONTH}\b(?!, {_MONTH})",
+        r"(?=19|20)(?<![£€$:])(?<!exceed )(?<!least )(?<!more than )(?<!less than )"
+        rf"\d{{4}}\b(?![/,.]\d)(?! ?(?:{_COUNTED})\b)",
         "exit day|IP completion day",
     ),
+    "hour": r"(?=\d)(?:(?<=by )|(?<=at )|(?<=than )|(?<=before )|(?<=until ))[012]?\d:[0-5]\d\b",
     "age": rf"(?i:{_NUMBER} years? (?:of age|old)|aged? (?:of )?{_NUMBER}(?: years)?)",
     "period": "(?i:"
     + _any(
         rf"{_NUMBER}(?: \(\d+\))?[- ]{_UNIT}",
+        rf"(?:once|twice|{_NUMBER} times) (?:a|per|each) (?:{_UNIT}|quarter\b)",
+        rf"(?:every )?(?:{_any(*ORDINALS)}|\d+(?:st|nd|rd|th)) {_UNIT}",
+        rf"(?:every|(?:(?<=within )|(?<=least )|(?<=than )|(?<=up to ))an?) {_UNIT}",
+        r"(?!annual (?!basis|report|review|return|audit|inspection))"
         rf"{_any(*SPELLED_PERIODS)}\b(?! (?:before|after|preced|follow|prior))",
-        r"(?:once a|every) (?:day|week|month|year)\b|without (?:undue |unreasonable )?delay",
+        "without (?:undue |unreasonable )?delay",
         "as soon as (?:is )?(?:reasonably )?(?:possible|practicable)",
     )
     + ")",
     "amount": _any(
-        rf"(?:[£€$]|EUR|ECU|GBP|USD) ?{_NUMBER}",
+        rf"(?:[£€$]|EUR|ECU|GBP|USD) ?{_NUMBER}(?:{_any(*SHORT_SCALES)}\b)?",
+        _FRACTION,
         rf"(?i:{_NUMBER}) ?(?:%|per ?cent\b|percentage points?|[Ee]uros?\b|EUR\b|pounds\b)",
         r"level \d(?= on the standard scale)",
     ),
     "code": _any(
-        rf"{_BRACKET}|[A-Z]+\d[\w.]*\w",
+        rf"{_BRACKET}|[A-Z]+\d[\w.]*\w|[A-Z] \d\d\.\d\d\b",
         rf"(?:[A-Z]{{2,}}[ -]|(?<= )[A-Z][a-z]+[ -]|No\.? |p\. )\d+{_NO_QUANTITY}[\w./:-]*",
         r"\d{5,}-\d+|\d+(?:[./-]\d+){2,}|\d+/\d+|0\d[\d ]*|\d{4}(?: \d\d\b)+",
     ),
     "number": _any(
-        rf"(?:(?<= )-)?{_FIGURE}(?!\w)(?: (?:million|billion))?",
-        rf"(?!one\b(?! (?:third|half|hundred|thousand|million))){_NUMBER}(?!\w)",
+        rf"(?:(?<= )-)?{_FIGURE}(?:(?!\w)|(?=(?:[mk]?g|[ckm]m|ml|[kM]W)\b))"
+        "(?: (?:million|billion))?",
+        rf"(?!one (?:of|another)\b|(?<=more than )one){_NUMBER}(?!\w)",
     ),
     "modal": _any(
-        r"(?:is|are|shall be) (?:required|obliged|entitled) to\b",
+        rf"(?:is|are|shall be) (?:required|obliged|{POWERS}) to\b|(?:is|are|has|have) to\b",
+        r"(?:has|(?:shall )?have) the (?:power|right) to\b",
         r"(?:shall|must|should|may|can|need(?= not))(?:\b|(?=not\b))",
     ),
     "exception": _any(
         r"(?i:unless|except(?:ing)?|with the exception of|other than|save (?:where|for|as|in|that)"
-        r"|by way of (?:derogation|exception)|excluding|provided(?:, however,)? that|apart from)\b",
+        r"|by (?:way of )?(?:derogation|exception)|excluding|provided(?:, however,)? that"
+        rf"|apart from|notwithstanding(?= (?:the provisions of )?{_PLACE}))\b",
         rf"(?:(?<=, )|(?<=\()|(?<=but )|(?=S))[Ss]ubject to(?= (?:the provisions of )?{_PLACE})",
     ),
     "bound": (
         r"(?i:not? (?:later|earlier|more|less|fewer|longer) than"
-        r"|or not|not (?:only|limited|exceeding))\b"
+        r"|or (?:is |are )?not|but not|not (?:only|limited|exceeding))\b"
     ),
     "negation": r"(?:[Nn]ot|[Nn]o(?: longer)?(?= [a-z])|nor|[Nn]ever|[Nn]either|[Nn]one|Nothing)\b",
 }
 MENTION = re.compile(
-    r"(?:(?<!\w)(?=[\w(£€$-])|(?<=can)(?=not))"
+    r"(?:(?<!\w)(?=[\w(£€$-])|(?<=can)(?=not)"
+    rf"|(?=\d\d? {_MONTH})(?<=[a-z]))"  # publishers lose the space before a date
+    # The commonest words open no phrase, and passing them over saves trying every pattern.
+    r"(?!(?:the|to|and|in|for|be|that|which|on|this|such|it|its|from|under|any|of(?! ?\d)) )"
     + _any(*(f"(?P<{kind}>{pattern})" for kind, pattern in PATTERNS.items()))
 )
 PLAIN = str.maketrans("‐‑–−", "----")
@@ -160,8 +193,10 @@ def quantity(words: str) -> float | None:
     for word in re.findall("[a-z]+", words.lower()):
         if word in NUMERALS and not figure:
             total = (total or 0) + NUMERALS[word]
-        elif word in SCALES:
-            total = (total or 1) * SCALES[word]
+        elif scale := SCALES.get(word) or SHORT_SCALES.get(word):
+            total = (total or 1) * scale
+        elif total and (parts := PARTS.get(word.removesuffix("s"))):
+            total /= parts
     return total
 
 
@@ -174,20 +209,32 @@ def days(words: str) -> float | None:
     if not unit:
         return None
     working = WORKING_DAY if re.search("working|business|trading", words) else 1
-    number = quantity(words)
+    count = words[: unit.start()]
+    named = (TIMES.get(word) or RANKS.get(word) for word in count.split())
+    number = next(filter(None, named), None) or quantity(count)
+    if number and re.search("once|twice|times", count):
+        number = 1 / number
     return (1 if number is None else number) * DAYS[unit[1]] * working
+
+
+def minutes(words: str) -> float:
+    """A time of day, from midnight."""
+    hour, minute = words.split(":")
+    return 60 * int(hour) + int(minute)
 
 
 def moment(words: str) -> float | None:
     """A number that orders dates. Without a year, it orders them within one."""
     numbers = [int(number) for number in re.findall(r"\d+", words)]
-    if not numbers:
-        return None
-    year = numbers.pop() if numbers[-1] > 31 else 0
     named = [n for n, month in enumerate(MONTHS, 1) if month in words]
+    if not (numbers or named):
+        return None
+    if "-" in words:
+        numbers.reverse()
+    year = numbers.pop() if numbers and numbers[-1] > 31 else 0
     day, month = [*numbers, 0, 0][:2]
     return year * 10_000 + (named[0] if named else month) * 100 + day
 
 
 def force(words: str) -> float:
-    return FORCES.get(words, 1 if "entitled" in words else 3)
+    return FORCES.get(words, 1 if re.search(f"{POWERS}|power|right", words) else 3)

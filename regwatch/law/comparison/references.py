@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import islice, product
 
-from regwatch.law.comparison.mentions import ORDINAL, PINPOINT, Mention
+from regwatch.law.comparison.mentions import ORDINAL, PATTERNS, PINPOINT, Mention
 
 Target = tuple[str, ...]
 
@@ -21,10 +21,16 @@ ROMAN = [
     for units in ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 ]
 MOST_TARGETS = 1000
+REFERENCE = re.compile(PATTERNS["reference"])
+JOINT = re.compile(r",? (?:(?:and|or) )?(?:in )?(?:the )?")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _pinpoints(words: str) -> frozenset[Target]:
+    return frozenset(target for one in REFERENCE.findall(words) for target in _paths(one))
+
+
+def _paths(words: str) -> frozenset[Target]:
     levels = re.findall(PINPOINT, words)
     if re.search(r" (?:of|to) (?:the )?[A-Za-z]{4}", words):
         levels.reverse()  # "point (c) of Article 2" starts from the inside
@@ -38,6 +44,41 @@ def targets(mention: Mention) -> frozenset[Target]:
         return _pinpoints(mention.words)
     name = re.findall(r"\d+|\bE[A-Z]+|[A-Z][a-z]+(?=.* \d{4}(?: \(|$))", mention.words)
     return frozenset({tuple(name)})
+
+
+def kin(reference: Mention, others: list[Mention]) -> list[Mention]:
+    """Those that share a target with it, or else those that lead into the same provision."""
+    exact, provisions = targets(reference), _provisions(reference)
+    near = [m for m in others if not _provisions(m).isdisjoint(provisions)]
+    return [m for m in near if not targets(m).isdisjoint(exact)] or near
+
+
+@lru_cache(maxsize=2048)
+def _provisions(reference: Mention) -> frozenset[Target]:
+    return frozenset(target[:2] for target in targets(reference))
+
+
+def regrouped(text: str, own: list[Mention], others: list[Mention]) -> list[Mention]:
+    """Join "Article 5 and Article 7" where the other version has them as "Articles 5 and 7"."""
+    theirs = [m for m in others if m.kind == "reference"]
+    if len(theirs) == sum(m.kind == "reference" for m in own):
+        return own
+    theirs = list({m.words: m for m in theirs}.values())  # a list may be given twice
+    joined: list[Mention] = []
+    opened = 0
+    whole: list[Mention] = []  # the one list that holds the run which began at `opened`
+    for mention in own:
+        relatives = kin(mention, theirs) if mention.kind == "reference" else None
+        runs_on = joined and JOINT.fullmatch(text, joined[-1].end, mention.start)
+        if runs_on and whole and relatives == whole:
+            words = "; ".join(m.words for m in (*joined[opened:], mention))
+            joined[opened:] = [joined[opened]._replace(end=mention.end, words=words)]
+            continue
+        if not runs_on or relatives != []:  # a newcomer in the middle does not end the run
+            is_list = relatives and len(relatives) == 1 and len(targets(relatives[0])) > 1
+            opened, whole = len(joined), relatives if relatives and is_list else []
+        joined.append(mention)
+    return joined
 
 
 def _listed(level: str) -> list[Target]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from regwatch.law.changes import Signal
@@ -14,10 +14,11 @@ from regwatch.law.comparison.mentions import (
     days,
     force,
     mentions,
+    minutes,
     moment,
     quantity,
 )
-from regwatch.law.comparison.references import Target, targets
+from regwatch.law.comparison.references import Target, kin, regrouped, targets
 from regwatch.law.comparison.words import FILLERS, PUNCTUATION, hunks, tokens
 
 NAMES = (
@@ -52,6 +53,7 @@ SCALES = {
     "modal": Scale("modal", force, "weaker", "stronger"),
     "negation": Scale("negation"),
     "period": Scale("time-limit", days, "shorter", "longer"),
+    "hour": Scale("time-limit", minutes, "earlier", "later"),
     "amount": AMOUNT,
     "age": AMOUNT,
     "number": AMOUNT,
@@ -60,16 +62,33 @@ SCALES = {
     "reference": REFERENCE,
     "instrument": REFERENCE,
 }
-# These mean little unless the words around them stayed: a "not" deep inside a new clause negates
-# nothing that was there before.
-LOCAL = ("modal", "negation", "number")
+# A "not" or a bare number means little unless the words around it stayed.
 FEW_WORDS = 4
 LONGEST = 10_000  # characters; a longer statement is a table run together, and has only its redline
 UNITS = ("£|GBP|pounds", "€|EUR|[Ee]uro", r"\$|USD", "ECU", "%|per ?cent")
 CLAUSE = re.compile(r"(?:(?! shall| must| may)[^,;:.—()|]|\(\w+\)|\.(?=\d))*")
 BAN = re.compile(r"(?:may|must|shall) (?:not|only)\b")
 DATING = re.compile(r"\b(?:by|until|from|in|before|after|year|end of) $", re.IGNORECASE)
+BOUND = re.compile(r"(?:later|earlier|more|less|fewer|longer|only|limited|exceeding)\b")
 CONJUNCTIONS = {("and",), ("or",), ("and", "/", "or")}
+NEGATING_PREFIXES = ("un", "non-", "in", "im", "il", "ir", "dis")
+NEGATIVES = {
+    "with": ("without",),
+    "permitted": ("prohibited", "forbidden"),
+    "allowed": ("prohibited", "forbidden"),
+}
+# The number stays, and the limit now lies on its other side.
+OPPOSITES = {
+    frozenset(pair.split("/")): name
+    for name, pairs in (
+        ("amount", "least/most more/less more/fewer minimum/maximum higher/lower"),
+        ("time-limit", "before/after earlier/later"),
+    )
+    for pair in pairs.split()
+}
+# These may only describe a thing, as in "the daily volume" or "the first year".
+DESCRIBING = re.compile(r"(?:annual|(?:dai|week|month|quarter|year)ly|first .*)$", re.IGNORECASE)
+LIMB = re.compile(r"(?:or|and) (?!unless|except)\w")
 
 
 Touched = dict[Mention, set[int]]  # with the hunks that touch each
@@ -104,6 +123,16 @@ class Side:
     def is_local(self, hit: set[int]) -> bool:
         return len(self.marked(hit).split()) <= FEW_WORDS
 
+    def clause_around(self, hunk: int) -> str:
+        """The "unless" or "except" clause that a hunk falls in."""
+        start, end = self.runs[hunk]
+        for mention in self.mentions:
+            if mention.words.lower() in ("unless", "except") and mention.end < start:
+                clause = CLAUSE.match(self.text, mention.end)
+                if clause and start <= clause.end() + 1:
+                    return self.text[mention.start : max(end, clause.end())].strip()
+        return ""
+
     def shown(self, mention: Mention) -> str:
         words = self.text[mention.start : mention.end]
         if mention.kind == "exception" and (clause := CLAUSE.match(self.text, mention.end)):
@@ -116,21 +145,19 @@ def signals(old: str, new: str) -> list[Signal]:
         return []
     old, new = " ".join(old.split()), " ".join(new.split())
     marked = hunks(old, new)
-    before, after = (
-        _side(old, [hunk[:2] for hunk in marked]),
-        _side(new, [hunk[2:] for hunk in marked]),
-    )
+    olds, news = ([m for m in mentions(text) if m.kind in SCALES] for text in (old, new))
+    before = Side(old, regrouped(old, olds, news), [hunk[:2] for hunk in marked])
+    after = Side(new, regrouped(new, news, olds), [hunk[2:] for hunk in marked])
     found: list[Signal] = []
     for scale in dict.fromkeys(SCALES[m.kind] for m in before.mentions + after.mentions):
         found += _on_scale(scale, before, after)
     for old_start, old_end, new_start, new_end in marked:
         found += _swapped_word(old[old_start:old_end], new[new_start:new_end])
+        if BOUND.match(new[new_end:]):
+            found += _reversed_bound(old[old_start:old_end].strip(), new[new_start:new_end].strip())
+    found += _reworded_exceptions(before, after)
     every = set(range(len(marked)))
     return found + addressee_signals(old, new, f"{before.marked(every)} {after.marked(every)}")
-
-
-def _side(text: str, runs: list[tuple[int, ...]]) -> Side:
-    return Side(text, [mention for mention in mentions(text) if mention.kind in SCALES], runs)
 
 
 def _on_scale(scale: Scale, before: Side, after: Side) -> Iterator[Signal]:
@@ -155,34 +182,21 @@ def _successors(gone: Touched, come: Touched) -> dict[Mention, Mention]:
     """What replaced what, where that is beyond doubt. The rest merely came or went."""
     found: dict[Mention, Mention] = {}
     for was, hit in gone.items():
+        is_reference = was.kind == "reference"
         olds, news = ([m for m in side if m.kind == was.kind] for side in (gone, come))
-        kin = [m for m in news if was.kind == "reference" and _akin(was, m)]
+        heirs = [m for m in kin(was, news) if was in kin(m, olds)] if is_reference else []
         # A sentence's only period or amount is the same one wherever it has gone.
         if len(olds) > 1 or len(news) > 1 or was.kind not in ("period", "amount"):
             olds, news = [m for m in olds if gone[m] & hit], [m for m in news if come[m] & hit]
-        if kin:
-            now = next((m for m in kin if m in news), kin[0])
-        elif len(olds) == len(news) and _is_free(news[olds.index(was)], olds):
+        if heirs:
+            now = next((m for m in heirs if m in news), heirs[0])
+        elif len(olds) == len(news) and not (is_reference and kin(news[olds.index(was)], olds)):
             now = news[olds.index(was)]
         else:
             continue
         if now not in found.values():
             found[was] = now
     return found
-
-
-def _akin(old: Mention, new: Mention) -> bool:
-    """Whether two references lead into the same provision."""
-    return not _provisions(old).isdisjoint(_provisions(new))
-
-
-@lru_cache(maxsize=2048)
-def _provisions(reference: Mention) -> frozenset[Target]:
-    return frozenset(target[:2] for target in targets(reference))
-
-
-def _is_free(new: Mention, olds: list[Mention]) -> bool:
-    return new.kind != "reference" or not any(_akin(old, new) for old in olds)
 
 
 def _replaced(was: Mention, now: Mention, before: Side, after: Side) -> bool:
@@ -229,8 +243,16 @@ def _direction(was: Mention, now: Mention) -> str:
 
 def _tells(mention: Mention, hit: set[int], side: Side, other: Side) -> bool:
     """Whether a phrase that only one side has says something about the whole statement."""
-    if mention.kind in ("number", "modal") or (mention.kind in LOCAL and not side.is_local(hit)):
+    if mention.kind in ("number", "modal", "hour"):
         return False
+    if mention.kind == "negation" and not side.is_local(hit):  # deep inside a new clause
+        return False
+    if mention.kind == "period" and DESCRIBING.match(mention.words) and not side.is_local(hit):
+        return side.text.startswith((" basis", ".", ",", ";"), mention.end)
+    if mention.kind == "period" and set(tokens(side.marked(hit))) <= {"days", "months", "years"}:
+        return False  # "5 years and 10 years" for "5 and 10 years"
+    if mention.kind == "exception" and side.marked(hit).strip() == "that":
+        return False  # "provided that" for "provided"
     if mention.kind == "date" and mention.words.isdigit():  # a year, or perhaps a name
         return (
             bool(DATING.search(side.text[: mention.start][-8:])) and mention.words not in other.text
@@ -238,7 +260,6 @@ def _tells(mention: Mention, hit: set[int], side: Side, other: Side) -> bool:
     named = {mention.words.split()[0] if mention.kind == "reference" else "%"}
     if set(side.marked(hit).split()) == named:
         return False  # "point (a)" for "(a)", or "0 %" for "0"
-    kin = [m for m in other.mentions if m.kind == mention.kind]
     if mention.kind == "negation":
         # "Does not apply" negates "applies", but not "is waived".
         replaced = set(tokens(other.marked(hit))) - FILLERS - PUNCTUATION - {"can"}
@@ -249,7 +270,7 @@ def _tells(mention: Mention, hit: set[int], side: Side, other: Side) -> bool:
         return mention.words in " ".join(side.marked(hit).split()[:4])
     if mention.kind == "exception" and not side.is_local(hit):
         return True
-    return _worth(mention) not in map(_worth, kin)
+    return _worth(mention) not in (_worth(m) for m in other.mentions if m.kind == mention.kind)
 
 
 def _swapped_word(old: str, new: str) -> Iterator[Signal]:
@@ -258,5 +279,24 @@ def _swapped_word(old: str, new: str) -> Iterator[Signal]:
         yield Signal("conjunction", "".join(before), "".join(after))
     for plain, negated, direction in ((before, after, "added"), (after, before, "removed")):
         word = "".join(plain)
-        if len(plain) == 1 and len(word) > 3 and "".join(negated) in (f"un{word}", f"non-{word}"):
+        negatives = (*(prefix + word for prefix in NEGATING_PREFIXES), *NEGATIVES.get(word, ()))
+        if len(plain) == 1 and len(word) > 3 and "".join(negated) in negatives:
             yield Signal("negation", old.strip(), new.strip(), direction)
+    if name := OPPOSITES.get(frozenset((" ".join(before), " ".join(after)))):
+        yield Signal(name, old.strip(), new.strip())
+
+
+def _reworded_exceptions(before: Side, after: Side) -> Iterator[Signal]:
+    """An exception that gained or lost a limb: "unless it is ill or wild"."""
+    for hunk in range(len(before.runs)):
+        empty, limb = sorted(side.marked({hunk}).strip() for side in (before, after))
+        if not empty and LIMB.match(limb):
+            was, now = before.clause_around(hunk), after.clause_around(hunk)
+            if was and now:
+                yield Signal("exception", was, now)
+
+
+def _reversed_bound(old: str, new: str) -> Iterator[Signal]:
+    """The "not" of "not less than" negates no verb, yet without it a floor is a ceiling."""
+    if {old, new} in ({"", "not"}, {"", "no"}):
+        yield Signal("negation", old, new, "added" if new else "removed")

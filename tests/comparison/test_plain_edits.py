@@ -1,0 +1,150 @@
+"""One-line edits of the commonest kinds, and the restylings that look like them."""
+
+import re
+
+import pytest
+
+from tests.comparison.acts import only_change
+
+# "[old|new]" marks the edit.
+EDITS = [
+    ("A keeper shall reply within [30 days|10 days].", "time-limit shorter"),
+    ("A keeper shall reply within [one month|two weeks].", "time-limit shorter"),
+    ("A keeper shall reply not later than [72|24] hours after the event.", "time-limit shorter"),
+    ("A keeper shall reply within 10 [|working ]days.", "time-limit longer"),
+    ("A keeper shall reply within [twenty-eight|fourteen] days.", "time-limit shorter"),
+    ("A keeper shall reply within [a month|a week].", "time-limit shorter"),
+    ("A keeper shall reply within [a year|six months].", "time-limit shorter"),
+    ("A keeper shall report [annually|every six months].", "time-limit shorter"),
+    ("A keeper shall report [once a year|twice a year].", "time-limit shorter"),
+    ("A keeper shall report every [two|three] years.", "time-limit longer"),
+    ("A keeper shall report every [second|third] year.", "time-limit longer"),
+    ("A keeper shall submit [an annual|a quarterly] report.", "time-limit shorter"),
+    ("A keeper shall reply [without undue delay|within 72 hours].", "time-limit"),
+    ("A keeper shall reply[| within 5 days].", "time-limit added"),
+    ("A keeper shall reply by the [tenth|fifth] working day of the month.", "time-limit shorter"),
+    ("A keeper shall reply by the [15th|20th] day of the month.", "time-limit longer"),
+    ("A keeper shall reply within [30|60] seconds.", "time-limit longer"),
+    ("A keeper shall reply by [17:00|12:00].", "time-limit earlier"),
+    ("A keeper shall keep it for [five|10] years.", "time-limit longer"),
+    (
+        "A keeper must reply before the end of the period of [28|21] days beginning with that day.",
+        "time-limit shorter",
+    ),
+    ("A keeper shall allow a [30-day|14-day] period.", "time-limit shorter"),
+    ("A keeper shall give [three|six] months' notice.", "time-limit longer"),
+    ("The fine is EUR [10 000|5 000].", "amount lower"),
+    ("The fine is [£500|£1,000].", "amount higher"),
+    ("The fine is [£17.5 million|£20 million].", "amount higher"),
+    ("The fine is [£5m|£2bn].", "amount higher"),
+    ("The fine is [10 000 000|20 000 000] EUR.", "amount higher"),
+    ("The fine is €[1.5|2] million.", "amount higher"),
+    ("The rate is [5 %|2,5 %].", "amount lower"),
+    ("The rate is [0,125 %|0,5 %].", "amount higher"),
+    ("The rate is [5|10] per cent.", "amount higher"),
+    ("A keeper shall hold [one third|one half] of it.", "amount higher"),
+    ("A keeper shall hold [two thirds|three quarters] of it.", "amount higher"),
+    ("A keeper shall appoint at least [one auditor|two auditors].", "amount higher"),
+    ("A keeper shall employ [250|500] persons.", "amount higher"),
+    ("The load shall not exceed [2000|1500] litres.", "amount lower"),
+    ("A keeper shall employ [1000|2000] persons.", "amount higher"),
+    ("The load shall not exceed [50kg|25kg].", "amount lower"),
+    ("The load shall not exceed [0,05|0,01] mg/kg.", "amount lower"),
+    ("The load shall not exceed [28|2.8] tonnes.", "amount lower"),
+    ("The fine is level [3|5] on the standard scale.", "amount higher"),
+    ("A child under the age of [16|13] needs consent.", "amount lower"),
+    ("A keeper [may|must] keep a log.", "modal stronger"),
+    ("A keeper [shall|may] keep a log.", "modal weaker"),
+    ("A keeper [should|shall] keep a log.", "modal stronger"),
+    ("A keeper [must|shall] keep a log.", ""),
+    ("A keeper [may|is to] keep a log.", "modal stronger"),
+    ("A keeper [has to|may] keep a log.", "modal weaker"),
+    ("A keeper [need|must] not keep a log.", "modal stronger"),
+    ("A keeper [may|shall not] keep a log.", "modal stronger, negation added"),
+    ("A keeper shall [|not ]keep a log.", "negation added"),
+    ("This Part [applies|does not apply] to ferries.", "negation added"),
+    ("A keeper is [not |]required to keep a log.", "negation removed"),
+    ("[A|No] keeper may sell a log.", "negation added"),
+    ("A keeper may sail [with|without] a permit.", "negation added"),
+    ("Sailing is [permitted|prohibited].", "negation added"),
+    ("A keeper shall keep a log[| unless the ferry is laid up].", "exception added"),
+    ("A keeper shall keep a log[, except on Sundays|].", "exception removed"),
+    (
+        "[|Subject to section 4, ]the keeper shall keep a log.",
+        "exception added, cross-reference added",
+    ),
+    ("A keeper shall log all ferries[| other than tugs].", "exception added"),
+    ("A keeper shall keep a log unless the ferry is laid up[| or sold].", "exception"),
+    ("A keeper shall keep a log [if|unless] the ferry sails.", "exception added"),
+    ("A keeper shall report by [1 May 2030|1 May 2031].", "date later"),
+    ("A keeper shall report by 31 [March|January] each year.", "date earlier"),
+    ("It applies from [1st April|6th April] 2030.", "date later"),
+    ("It applies from [2030|2032].", "date later"),
+    ("A keeper shall report by the end of [March|June].", "date later"),
+    ("It applies from [2030-01-01|2031-01-01].", "date later"),
+    ("It applies from [June 1, 2030|June 5, 2030].", "date later"),
+    ("The [operator|council] shall keep a log.", "addressee"),
+    ("[Member States|The Commission] shall keep a log.", "addressee"),
+    ("The controller [|and the processor ]must keep a log.", "addressee"),
+    ("Where a ferry sinks, the [owner|master] shall report it.", "addressee"),
+    ("The [Secretary of State|Commissioner] may make rules.", "addressee"),
+    ("The log shall be kept by the [owner|master].", "addressee"),
+    ("The [owner|master] is required to keep a log.", "addressee"),
+    ("It is the duty of the [owner|master] to keep a log.", "addressee"),
+    ("The [owner|master] shall include the date in the log.", "addressee"),
+    ("The [Treasury|Bank] must apply the rate.", "addressee"),
+    ("A keeper shall comply with Article [5|6].", "cross-reference"),
+    ("A keeper shall comply with section 4[(1)|(2)].", "cross-reference"),
+    ("A keeper shall comply with Annex [II|III].", "cross-reference"),
+    ("A keeper shall comply with Regulation (EU) [2031/12|2033/7].", "cross-reference"),
+    ("A keeper shall comply with Articles 5[| and 7].", "cross-reference"),
+    ("A keeper shall comply with the Ferries Act [2030|2032].", "cross-reference"),
+    ("A keeper shall comply with standard EN [1234|5678].", "cross-reference"),
+    ("A keeper shall sign [and|or] seal it.", "conjunction"),
+    ("A keeper shall hold [at least|at most] 5 %.", "amount"),
+    ("A keeper shall hold [more|less] than 5 %.", "amount"),
+    ("A keeper [may|shall be empowered to] keep a log.", ""),
+    ("A keeper [shall|is empowered to] keep a log.", "modal weaker"),
+    ("A keeper shall log [four|six] times a year.", "time-limit shorter"),
+    ("A keeper shall log between 5 [|years ]and 10 years of sailings.", ""),
+    ("A keeper shall log the crew[| and the average daily load of each deck].", ""),
+    ("A keeper shall log it where [more than one|at least two] of them sail.", ""),
+    ("A keeper may sail provided [|that ]the log is kept.", ""),
+    ("[Notwithstanding|By way of derogation from] Article 5, the keeper may sail.", ""),
+    ("A keeper shall say whether it is [|or is not ]a ferry.", ""),
+    ("A keeper is [eligible|ineligible].", "negation added"),
+    ("A keeper shall follow the Ferry Treaty[| of 5 June 2031].", ""),
+    ("A keeper shall report [by30|by 30] April 2031 to the [port|council].", ""),
+    ("A keeper shall fill in form C [41.00|43.00].", ""),
+    ("The owner of [a Community|an EU] ferry shall keep a log.", ""),
+    ("[Each year, the|The] keeper shall keep a log.", ""),
+    ("The [|relevant ]authority shall keep a log.", ""),
+    ("The log shall be accompanied by a [chart|letter].", ""),
+    ("The [register|report] shall include the date.", ""),
+    ("A keeper shall follow [Article 5 and Article 7|Articles 5, 6 and 7].", "cross-reference"),
+]
+
+
+def signals_of(edit):
+    old, new = (re.sub(r"\[(.*?)\|(.*?)\]", side, edit) for side in (r"\1", r"\2"))
+    return only_change(old, new).signals
+
+
+@pytest.mark.parametrize("edit, expected", EDITS)
+def test_a_plain_edit_gets_its_signal_and_no_other(edit, expected):
+    assert ", ".join(f"{s.name} {s.direction}".strip() for s in signals_of(edit)) == expected
+
+
+def test_a_regrouped_list_of_references_is_shown_whole():
+    (signal,) = signals_of(
+        "A keeper obeys [Articles 4, 5 and 9|Article 4, Article 6 and Article 9]."
+    )
+    assert (signal.old, signal.new) == ("Articles 4, 5 and 9", "Article 4, Article 6 and Article 9")
+
+
+def test_a_reference_is_paired_with_the_one_that_shares_its_target():
+    found = signals_of("A keeper obeys [Article 1(3) at sea and |]Article 1(4)[| and (5)] in port.")
+    assert [(s.old, s.new) for s in found] == [
+        ("Article 1(3)", ""),
+        ("Article 1(4)", "Article 1(4) and (5)"),
+    ]
