@@ -112,11 +112,12 @@ def _train(run: Run, parent: TrainedModel, folder: Path) -> None:
     while classify_more(parent):
         pass
     uploaded = Upload.objects.filter(run=run).values_list("rows", flat=True).first() or []
+    earlier = Run.objects.filter(candidate=parent).first()
     order = Order(
         options=run.options,
         parent=str(folder_of(parent)),
-        parent_learnt=Run.objects.filter(candidate=parent).values_list("learnt", flat=True).first()
-        or "",
+        parent_learnt=earlier.learnt if earlier else "",
+        parent_rules=[*earlier.rules, *earlier.inherited_rules] if earlier else [],
         corrections=[Example.labelled(row.text, row.label) for row in corrections.rows()],
         uploaded=[Example.labelled(text, label) for text, label in uploaded],
         stored=list(stored.texts.values()),
@@ -141,7 +142,8 @@ def _keep(run: Run, parent: TrainedModel, outcome: Outcome, stored: Stored, fold
     findings = {
         "grounds": outcome.grounds,
         "notes": outcome.notes,
-        "rules": outcome.rules,
+        "rules": [asdict(rule) for rule in outcome.rules],
+        "inherited": [asdict(rule) for rule in outcome.inherited],
         "trials": [asdict(trial) for trial in outcome.trials],
         "compared": len(stored.texts),
         "stored": stored.total,

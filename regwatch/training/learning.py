@@ -70,17 +70,21 @@ class Learner:
         digest = lessons.digest(self.learnt)
         unchanged = not self.full and (not self.learnt or digest == self.order.parent_learnt)
         rules = [] if unchanged else self._house_rules()
+        # The parent already follows its own rules, so they are not found again. They still
+        # overrule the labels of the check set and the data set.
+        inherited = [] if self.full else self.order.parent_rules
+        standing = [*rules, *inherited]
         if unchanged:
             self._note("It is not trained, and keeps the parent's weights and calibration.")
             candidate = self.parent
         else:
             trained = self._from_scratch(rules) if self.full else self._from_parent(rules)
-            candidate = self._calibrated(trained, rules)
+            candidate = self._calibrated(trained, standing)
         self.tell(TRAINING_ENDS, "Comparing the candidate with the active model.")
-        trials = self._trials(candidate, rules)
+        trials = self._trials(candidate, standing)
         verdict, grounds = comparison.judge(*trials[:2])
         if trials[0].lost:
-            self._note_losses(candidate, rules)
+            self._note_losses(candidate, standing)
         if unchanged:
             verdict, grounds = Verdict.SAME, ["There was nothing new to learn.", *grounds]
         shown = [trial for trial in trials if trial.count]
@@ -89,7 +93,8 @@ class Learner:
             verdict=verdict,
             grounds=grounds,
             notes=self.notes,
-            rules=[f"{rule} ({rule.corrections} corrections)" for rule in rules],
+            rules=rules,
+            inherited=inherited,
             trials=shown,
             learnt=digest,
             predictions=[] if unchanged else self._stored_predictions(candidate),
@@ -191,7 +196,8 @@ class Learner:
 
     def _calibrated(self, model: Model, rules: list[Rule]) -> Model:
         # Corrections will not do: they are the model's mistakes, not a fair sample.
-        examples = [*overruled(self.dataset.calibration, rules), *self.upload.calibration]
+        examples = [e for e in self.dataset.calibration if not ruling(rules, e.text, e.label)]
+        examples += self.upload.calibration
         if len(examples) < MIN_EXAMPLES:
             self._note(
                 f"There are too few true labels to fit a calibration ({len(examples)} of "

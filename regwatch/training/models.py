@@ -10,6 +10,7 @@ from regwatch.acts.models import Statement
 from regwatch.labels.models import TrainedModel
 from regwatch.training.comparison import Verdict
 from regwatch.training.options import Options
+from regwatch.training.rules import Rule
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -78,6 +79,14 @@ class Run(models.Model):
     @property
     def options(self) -> Options:
         return Options(**self.choices)
+
+    @property
+    def rules(self) -> list[Rule]:
+        return list(map(Rule.from_json, self.findings["rules"]))
+
+    @property
+    def inherited_rules(self) -> list[Rule]:
+        return list(map(Rule.from_json, self.findings["inherited"]))
 
     @property
     def is_open(self) -> bool:

@@ -1,7 +1,7 @@
 """What passes between a worker and the process that trains for it, as two JSON files."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,6 +9,7 @@ from classifier import Prediction
 from classifier.examples import Example
 from regwatch.training.comparison import Trial, Verdict
 from regwatch.training.options import Options
+from regwatch.training.rules import Rule
 
 ORDER, OUTCOME, CANDIDATE = "order.json", "outcome.json", "candidate"
 
@@ -21,6 +22,7 @@ class Order:
     corrections: list[Example]  # each reviewer's latest
     uploaded: list[Example]
     stored: list[str]  # in no order, so that its beginning is a fair sample
+    parent_rules: list[Rule] = field(default_factory=list)  # those that the parent follows
     dataset: str = ""
     general_vectors: str = ""
 
@@ -32,6 +34,7 @@ class Order:
         fields = json.loads((folder / ORDER).read_bytes())
         for name in ("corrections", "uploaded"):
             fields[name] = [Example(row["text"], tuple(row["target"])) for row in fields[name]]
+        fields["parent_rules"] = list(map(Rule.from_json, fields["parent_rules"]))
         return cls(**fields | {"options": Options(**fields["options"])})
 
 
@@ -40,7 +43,8 @@ class Outcome:
     verdict: Verdict
     grounds: list[str]
     notes: list[str]
-    rules: list[str]
+    rules: list[Rule]  # found in this run
+    inherited: list[Rule]
     trials: list[Trial]
     learnt: str
     predictions: list[Prediction]  # for the order's stored statements; none if nothing was trained
@@ -52,6 +56,8 @@ class Outcome:
     def read(cls, folder: Path) -> Self:
         fields = json.loads((folder / OUTCOME).read_bytes())
         fields["verdict"] = Verdict(fields["verdict"])
+        for name in ("rules", "inherited"):
+            fields[name] = list(map(Rule.from_json, fields[name]))
         fields["trials"] = [Trial(**row) for row in fields["trials"]]
         fields["predictions"] = [Prediction(**row) for row in fields["predictions"]]
         return cls(**fields)

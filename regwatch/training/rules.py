@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import log
 from statistics import median
+from typing import Any, Self
 
 from classifier import LABELS, Prediction
 from classifier.examples import Example
@@ -35,6 +36,10 @@ class Rule:
     overruled: tuple[str, ...]
     label: str
     corrections: int
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        return cls(**fields | {name: tuple(fields[name]) for name in ("phrases", "overruled")})
 
     def __str__(self) -> str:
         wording = " with ".join(f"“{phrase}”" for phrase in self.phrases)

@@ -13,6 +13,7 @@ from regwatch.training import learning, lessons, replay
 from regwatch.training.comparison import CHECK_SET, HELD_BACK, TEST_ACTS, Verdict
 from regwatch.training.options import Options
 from regwatch.training.orders import Order
+from regwatch.training.rules import Rule
 from tests.classifier.conftest import encoder  # noqa: F401
 from tests.training.cast import MODALS, labelled, sentences, tiny
 
@@ -94,6 +95,16 @@ def test_corrections_that_the_parent_has_learnt_are_nothing_new(learn):
     outcome, candidate = learn(RULE, parent_learnt=lessons.digest(lessons.split(RULE)[0]))
     assert outcome.grounds[0] == "There was nothing new to learn."
     assert candidate.name == tiny().name
+
+
+def test_the_parents_house_rule_does_not_spoil_a_later_calibration(learn, tmp_path):
+    tiny(may_only="permission").save(tmp_path / "parent")
+    rule = Rule(("may only",), ("prohibition",), "permission", 80)
+    later = [Example.labelled(text, "power") for text in sentences("is empowered to")[200:210]]
+    outcome, candidate = learn(later, parent_rules=[rule], dataset=data_set(tmp_path / "data"))
+    assert candidate.calibration.examples == 240
+    assert not any(prediction.duty for prediction in candidate.predict(UNSEEN))
+    assert outcome.inherited == [rule]
 
 
 def test_a_full_run_on_the_data_set_is_calibrated_and_tested_on_other_acts(learn, tmp_path):

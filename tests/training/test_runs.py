@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import asdict
 
 import pytest
 
@@ -9,11 +10,15 @@ from regwatch.audit.models import Entry
 from regwatch.jobs import retrain
 from regwatch.jobs.corrections import correct
 from regwatch.jobs.impact import Stored
+from regwatch.jobs.rescore import finish, promote
 from regwatch.jobs.runner import drain
 from regwatch.labels.models import TrainedModel
 from regwatch.labels.registry import active_model
 from regwatch.training.models import Run
 from regwatch.training.options import Options
+from regwatch.training.orders import Order
+from regwatch.training.process import TrainingFailed
+from regwatch.training.rules import Rule
 from regwatch.training.switching import Refused
 from tests.processes import Installation
 from tests.training.cast import sentences, statement, tiny, work
@@ -81,6 +86,23 @@ def test_a_run_whose_worker_died_is_failed_and_not_started_again(first, children
     run.refresh_from_db()
     assert (run.state, run.problem, children) == ("failed", retrain.STOPPED, [])
     assert retrain.start(Options(), "again").is_open
+
+
+def test_a_run_hands_on_the_rules_of_its_parent(first, second, admin, monkeypatch):
+    rules = [Rule((word,), ("none",), "power", 9) for word in ("deemed", "treated")]
+    Run.objects.update(findings={"rules": [asdict(rules[0])], "inherited": [asdict(rules[1])]})
+    finish(promote(second, admin))
+    handed = []
+
+    def train_apart(order, folder, _):
+        order.write(folder)
+        handed.extend(Order.read(folder).parent_rules)
+        raise TrainingFailed("That is all.")
+
+    monkeypatch.setattr(retrain, "train_apart", train_apart)
+    retrain.start(Options(), "by a test")
+    drain(retrain.retrain)
+    assert handed == rules
 
 
 def test_runs_take_turns(first):
