@@ -39,7 +39,8 @@ class Rule:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        return cls(**fields | {name: tuple(fields[name]) for name in ("phrases", "overruled")})
+        phrases, labels = tuple(fields["phrases"]), tuple(fields["overruled"])
+        return cls(phrases, labels, fields["label"], fields["corrections"])
 
     def __str__(self) -> str:
         wording = " with ".join(f"“{phrase}”" for phrase in self.phrases)
