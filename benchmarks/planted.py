@@ -46,7 +46,8 @@ def edits(data: bytes, chance: random.Random) -> Iterator[tuple[str, bool]]:
                     f"{before}{middle}{after}".encode()
                     for middle in (match[0], match.expand(replacement))
                 )
-                if data.count(was) == 1:
+                # Where markup breaks up the statement, the one match may be its twin in a recital.
+                if data.count(was) == 1 and data.find(was) > data.find(b"</PREAMBLE>"):
                     data = data.replace(was, now)
                     planted[provision] = name, now.decode()
                     break

@@ -184,3 +184,10 @@ def test_the_welsh_text_is_not_a_version_of_the_english():
     welsh = english.replace(b"<dc:title>", b"<dc:language>cy</dc:language><dc:title>")
     with pytest.raises(DifferentActs, match="two languages"):
         changes(english, welsh)
+
+
+def test_a_footnote_that_cites_an_act_is_no_rule_whatever_its_title():
+    def cited(page):
+        return sentence(f"oil<NOTE><P>Order on what lamps may burn (OJ L 1, p. {page}).</P></NOTE>")
+
+    assert not changes(cited(1), cited(2))

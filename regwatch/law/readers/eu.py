@@ -29,7 +29,8 @@ _ROLES = {Kind.TEXT: Role.SENTENCE, Kind.FINAL: Role.SENTENCE, Kind.ROW: Role.RO
 _LEGAL_BASIS = re.compile(r"\((?:ex )?Articles? \d.*\)")
 _TRAILING = (")", ",", ";", ". ")
 _BINDING = re.compile(r"This (?:Regulation|Decision) (?:shall be|is) binding in ")
-_RULE = re.compile(" (?:shall|must|may) ")
+# The title of a cited act may hold a "must" or a "may".
+_RULE = re.compile(r" shall |^(?!.*\bOJ\b).* (?:must|may) ")
 _EDITORIAL = re.compile(
     r"^Editorial note|Text with EEA|\bOJ,? ?(?:No\b|[LC]\b|[LC]?\d|Special)|Official Journal|ELI:"
 )

@@ -12,11 +12,11 @@ from regwatch.law.document import UnreadableDocument
 Element = etree._Element
 
 # Together these keep reading well within a worker's gigabyte.
-MAX_BYTES = 60_000_000
+MAX_BYTES = 50_000_000
 MAX_ELEMENTS = 500_000
 MAX_ATTRIBUTES = 1_000_000
-MAX_PARAGRAPHS = 150_000
-MAX_SENTENCES = 150_000
+MAX_PARAGRAPHS = 100_000
+MAX_SENTENCES = 100_000
 MAX_DEPTH = 100
 
 _SENTENCE_END = re.compile(r"[.?][’”'\")\]]*\s+[‘“'\"]?\s*[A-Z]")
