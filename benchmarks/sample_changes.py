@@ -40,9 +40,9 @@ def _shown(change: Change, provision: ProvisionChange) -> str:
     if len(sides) == 1:
         # A pair that was missed shows as a near twin among the unpaired of the other version.
         others = [
-            c.old if change.new else c.new
+            other
             for c in provision.changes
-            if not (c.new if change.new else c.old)
+            if not (c.old and c.new) and (other := c.old if change.new else c.new)
         ]
         if nearest := process.extractOne(
             sides[0].words, [other.words for other in others], scorer=fuzz.token_sort_ratio
