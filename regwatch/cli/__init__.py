@@ -1,5 +1,6 @@
 """The `regwatch` command. Each module here is one subcommand, with its heavy imports deferred."""
 
+import gc
 import importlib
 import logging
 import os
@@ -44,6 +45,8 @@ def regwatch(context: click.Context) -> None:
 
 
 def main() -> None:
+    # Acts and pages are millions of small objects with few cycles, and torch adds more to scan.
+    gc.set_threshold(50_000, 20)
     try:
         sys.exit(regwatch(standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
