@@ -122,6 +122,38 @@ EDITS = [
     ("The log shall be accompanied by a [chart|letter].", ""),
     ("The [register|report] shall include the date.", ""),
     ("A keeper shall follow [Article 5 and Article 7|Articles 5, 6 and 7].", "cross-reference"),
+    (
+        "A keeper obeys it[| and Directive 2031/4 of 1 May 2031 based on Article 9 of the Treaty].",
+        "cross-reference added",
+    ),
+    (
+        "A keeper obeys it[| and Decision 2031/4 of 1 May 2031 repealing Decision 2029/1].",
+        "cross-reference added",
+    ),
+    (
+        "A keeper obeys it[| and Directive 2031/4/EU of 1 May 2031 on tugs by 1 June 2032].",
+        "date added, cross-reference added",
+    ),
+    (
+        "A keeper obeys it[| and Directive 2031/4/EU of 1 May 2031 on tugs and Article 9].",
+        "cross-reference added, cross-reference added",
+    ),
+    (
+        "A keeper obeys Directive 2031/4/EU of 1 May 2031 on tugs under Article [5|6].",
+        "cross-reference",
+    ),
+    ("The port may make rules[| amending Regulation (EU) 2031/12].", "cross-reference added"),
+    ("A keeper obeys [that Directive|Directive 2031/4/EU] at sea.", ""),
+    ("A keeper obeys [that Article|Article 15] at sea.", ""),
+    ("A keeper obeys [Section 6 of Chapter III|Chapter III, Section 6] at sea.", ""),
+    ("A keeper obeys [Art 9|Article 9] at sea.", ""),
+    ("A keeper logs all ferries [not listed|other than those listed] in the book.", ""),
+    ("[A keeper shall|Member States shall require keepers to] keep a log of each sailing.", ""),
+    ("The [Chair|Chairperson] shall keep a log.", ""),
+    ("The [|UK ]harbour body shall keep a log.", ""),
+    ("The support [to the ferry |]may take the form of a loan.", ""),
+    ("Every [three|four] years the keeper shall sign the log.", "time-limit longer"),
+    ("If it is late, the owner[ and|,] the master [|and the mate ]shall sign it.", "addressee"),
 ]
 
 
@@ -148,3 +180,19 @@ def test_a_reference_is_paired_with_the_one_that_shares_its_target():
         ("Article 1(3)", ""),
         ("Article 1(4)", "Article 1(4) and (5)"),
     ]
+
+
+def test_unrelated_references_in_a_rewritten_passage_do_not_replace_each_other():
+    found = signals_of(
+        "A keeper of a ferry shall keep a true log of each sailing and show it to the port"
+        "[ (see also Annex II)| whenever an inspector appointed by warrant under section 75 asks]."
+    )
+    assert [(s.old, s.new) for s in found] == [("Annex II", ""), ("", "section 75")]
+
+
+def test_an_act_named_twice_is_replaced_once():
+    (signal,) = signals_of(
+        "Where Directive [2029/1/EU|2031/4/EU] applies, a keeper keeps the log"
+        "[| that Directive 2031/4/EU requires]."
+    )
+    assert (signal.old, signal.new) == ("Directive 2029/1/EU", "Directive 2031/4/EU")

@@ -16,6 +16,8 @@ AGENT = re.compile(
 PERSON = re.compile(r"(?:[eo]r|ant|State|body|board|council|court|agency)s?$", re.IGNORECASE)
 # The Community became the Union, and those it binds stayed the same.
 UNION = re.compile(r"(?:European )?(?:Community|Union)\b|EU\b")
+# "Member States shall require firms to" binds the firms still.
+PASSED_ON = re.compile(r"States? shall (?:ensure that|provide that|require)((?: \S+){1,8})")
 NO_ACTION = re.compile(
     r"(?: not| also| only)? (?:be(?! required| responsible| entitled| empowered)|apply"
     r"(?! (?:for|the|an?|those|these)\b)"
@@ -27,19 +29,21 @@ ASIDE = re.compile(
     r"(?:where|if|when|which|who|and|or|but|that|as|in|for|by|to|it|they|th[ie]se?|those|such|at"
     r"|on|with|through|without|from|until|after|before|upon|within|subject|under|however|\w+ing"
     r"|there(?:after|fore)|moreover|furthermore|nevertheless|\w{4,}(?:al|ent|ive|ing|lar)ly"
-    r"|(?:each|every) year|should|once|points?|paragraphs?|articles?|sections?)(?![a-z])|\W|\d",
+    r"|further|prior|except|save|based|(?:each|every) year|(?:\w+ ){1,2}(?:days|months|years)"
+    r"|should|once|points?|paragraphs?|articles?|sections?)(?![a-z])|\W|\d",
     re.IGNORECASE,
 )
 QUALIFIER = re.compile(
-    r" (?:which|that|who|whose|where|referred|having|in|under|\("
+    r" (?:which|that|who|whose|where|referred|having|in|under|as(?! well)|out|laid|subject|\("
     r"|(?!undertaking)\w+(?:ing|ed) (?:to|by|in|the|this|an?|for|on|with|under)\b)(?:\b|(?<=\())"
 )
-HEAD_END = re.compile(r" (?:of|for|on|with|to|from)\b")
+HEAD_END = re.compile(r" (?:of|for|on|with|to|from|by)\b")
 THING = re.compile(
     r"(?:ion|ment|ing|ity|ities|ance|ence|ure|sis|ness|ism|\bacts?|aid|amount|cost|data|fee|plan"
     r"|report|rule|standard|period|notice|guideline|scheme|system|account|increase|value|level"
     r"|appeal|list|request|order|transfer|mark|article|directive|text|statute|method|price|rate"
-    r"|ology|book|register|dossier|chapter|letter|number|factor|offer|paper|\buse)s?$",
+    r"|ology|book|register|dossier|chapter|letter|number|factor|offer|paper|\buse|support|charge"
+    r"|matter|law|initiative)s?$",
     re.IGNORECASE,
 )
 BODY = re.compile(
@@ -48,8 +52,9 @@ BODY = re.compile(
     r"|establishment)\w*$",
     re.IGNORECASE,
 )
-DETERMINER = re.compile(
-    r"\b(?:an?|the|each|every|any|all|both|no|neither|nor|and|or|relevant|concerned)\b",
+IMMATERIAL = re.compile(
+    r"\b(?:an?|the|each|every|any|all|both|no|neither|nor|and|or|relevant|concerned"
+    r"|competent|UK)\b|(?<=chair)(?:man|person)| of (?:an?|the) Member States?$",
     re.IGNORECASE,
 )
 LONGEST = 100
@@ -58,9 +63,17 @@ LONGEST = 100
 def addressee_signals(old: str, new: str, marked: str) -> list[Signal]:
     """`marked` are the words that changed: without one of them, only the commas have moved."""
     was, now = _subject(old), _subject(new)
-    before, after = (set(stems(DETERMINER.sub("", UNION.sub(" ", s)))) for s in (was, now))
-    changed = was and now and not (before ^ after).isdisjoint(stems(marked))
-    return [Signal("addressee", was, now)] if changed else []
+    before, after = _name(was), _name(now)
+    if not (was and now) or (before ^ after).isdisjoint(stems(marked)):
+        return []
+    for text, name in ((new, before), (old, after)):
+        if (passed := PASSED_ON.search(text)) and name <= _name(passed[1]):
+            return []
+    return [Signal("addressee", was, now)]
+
+
+def _name(words: str) -> set[str]:
+    return set(stems(IMMATERIAL.sub("", UNION.sub(" ", words))))
 
 
 def _subject(text: str) -> str:
@@ -91,6 +104,8 @@ def _before_verb(text: str) -> str:
     subject = phrases[0] if opens else next((p for p in phrases[::-1] if not ASIDE.match(p)), "")
     if opens and not any(ASIDE.match(phrase) for phrase in phrases[1:]):
         subject = ", ".join(phrases)
+    elif len(phrases) > 2 and " and " in phrases[-1] and not any(map(ASIDE.match, phrases[-2:])):
+        subject = ", ".join(phrases[-2:])  # "If it is late, the owner, the master and the mate"
     subject = QUALIFIER.split(subject)[0]
     head = HEAD_END.split(subject)[0]
     is_thing = THING.search(head) and not BODY.search(head)

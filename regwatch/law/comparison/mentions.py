@@ -77,11 +77,15 @@ _LABEL = (
 _LABELS = rf"{_LABEL}(?:(?: ?, (?:and |or )?| (?:and|or|to) | ?- ?){_LABEL}{_NO_QUANTITY})*"
 _PLACE = (
     r"(?i:(?:sub-?)?(?:article|section|paragraph|point|regulation|rule|chapter|title|part|schedule"
-    r"|table|column|row|template)s?|annex(?:es)?|appendix|art\.|(?-i:ss?\.))"
+    r"|table|column|row|template)s?|annex(?:es)?|appendix|art\.?|(?-i:ss?\.))"
 )
 ORDINAL = _any(*ORDINALS, "last")
-_NTH = rf"{ORDINAL}(?:(?:,| and| or| to) {ORDINAL})* (?:(?:sub)?paragraph|indent|sentence)s?"
+_UNNUMBERED = "(?:(?:sub)?paragraph|indent|sentence)s?"
+_NTH = rf"{ORDINAL}(?:(?:,| and| or| to)(?: the)? {ORDINAL})* {_UNNUMBERED}"
 PINPOINT = rf"(?:{_PLACE} ?(?<=[ .]){_LABELS}|{_NTH})"
+_STEP_DOWN = _any(
+    rf",? (?=(?:sub)?p(?:oint|aragraph)|{ORDINAL})", r"(?<=[IVX]), (?=Section|Part [A-H\d])"
+)
 _EU_ACT = "(?:Regulation|Directive|Decision|Recommendation)s? "
 _EU_NUMBER = r"(?:No\.? ?)?\d+/\d+(?:/[A-Z]\w+)?"
 
@@ -102,7 +106,7 @@ PATTERNS = {
     # Either "point (c) of Article 2" or "Article 2, point (c)", and a list may hold both.
     "reference": (
         rf"{PINPOINT}(?:(?:,? (?:of|to) (?:the )?{PINPOINT}){{1,4}}"
-        rf"|(?:,? (?=(?:sub)?p(?:oint|aragraph)|{ORDINAL})(?>{PINPOINT})(?! of {_PLACE} )){{0,4}})"
+        rf"|(?:{_STEP_DOWN}(?>{PINPOINT})(?! of {_PLACE} )){{0,4}})"
     ),
     "date": _any(
         _DAY,
@@ -135,7 +139,7 @@ PATTERNS = {
     ),
     "code": _any(
         rf"{_BRACKET}|[A-Z]+\d[\w.]*\w|[A-Z] \d\d\.\d\d\b",
-        rf"(?:[A-Z]{{2,}}[ -]|(?<= )[A-Z][a-z]+[ -]|No\.? |p\. )\d+{_NO_QUANTITY}[\w./:-]*",
+        rf"(?:[A-Z]{{2,}}[ .-]|(?<= )[A-Z][a-z]+[ -]|No\.? |p\. )\d+{_NO_QUANTITY}[\w./:-]*",
         r"\d{5,}-\d+|\d+(?:[./-]\d+){2,}|\d+/\d+|0\d[\d ]*|\d{4}(?: \d\d\b)+",
     ),
     "number": _any(
@@ -166,6 +170,17 @@ MENTION = re.compile(
     # The commonest words open no phrase, and passing them over saves trying every pattern.
     r"(?!(?:the|to|and|in|for|be|that|which|on|this|such|it|its|from|under|any|of(?! ?\d)) )"
     + _any(*(f"(?P<{kind}>{pattern})" for kind, pattern in PATTERNS.items()))
+)
+# What an act's title says of dates and of other acts. Nothing marks where a title ends, so it is
+# cut at the first word that may take the sentence up again.
+TITLE_OPENING = re.compile(rf"\bof {_DAY} (?:on|based on|[a-z]+ing)\b")
+TITLE = re.compile(
+    rf"{TITLE_OPENING.pattern}"
+    r"(?:(?! (?:shall|must|may|is|are|by|within|from|until|before|after|in accordance)\b"
+    r"| (?:and|or|as well as) (?:[a-z]+ ){0,3}"
+    rf"(?:{_PLACE} |{_EU_ACT}|Council|Commission))[^,;:.]|(?<=\(E[CU]),)*"
+    rf"|\b(?:amending|repealing) (?:Council |Commission )?{_EU_ACT}"
+    rf"(?:{PATTERNS['instrument']}|{_EU_NUMBER}|, | and |{_EU_ACT})+"
 )
 PLAIN = str.maketrans("‐‑–−", "----")
 

@@ -13,7 +13,7 @@ LABEL = re.compile(
 )
 SEPARATOR = re.compile(r"( to | ?- ?(?=[\d(])| ?, (?:and |or )?| and | or )")
 # Below these, "paragraph 2, point (c)" and "(2)(c)" are one way down.
-NAMED_LEVEL = re.compile("article|section|regulation|chapter|title|part|schedule|annex|table|row")
+NAMED_LEVEL = re.compile("art|section|regulation|chapter|title|part|schedule|annex|table|row")
 LONGEST_RANGE = 30
 ROMAN = [
     tens + units
@@ -39,7 +39,7 @@ def _paths(words: str) -> frozenset[Target]:
 
 
 def targets(mention: Mention) -> frozenset[Target]:
-    """For "Articles 5 and 6(1)", both ("article", "5") and ("article", "6", "1")."""
+    """For "Articles 5 and 6(1)", both ("art", "5") and ("art", "6", "1")."""
     if mention.kind == "reference":
         return _pinpoints(mention.words)
     name = re.findall(r"\d+|\bE[A-Z]+|[A-Z][a-z]+(?=.* \d{4}(?: \(|$))", mention.words)

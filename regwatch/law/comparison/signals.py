@@ -10,6 +10,8 @@ from regwatch.law.changes import Signal
 from regwatch.law.comparison.addressees import addressee_signals
 from regwatch.law.comparison.definitions import stems
 from regwatch.law.comparison.mentions import (
+    TITLE,
+    TITLE_OPENING,
     Mention,
     days,
     force,
@@ -88,6 +90,7 @@ OPPOSITES = {
 }
 # These may only describe a thing, as in "the daily volume" or "the first year".
 DESCRIBING = re.compile(r"(?:annual|(?:dai|week|month|quarter|year)ly|first .*)$", re.IGNORECASE)
+POINTERS = {"that", "those", "thereof", "said"}
 LIMB = re.compile(r"(?:or|and) (?!unless|except)\w")
 
 
@@ -111,6 +114,8 @@ class Side:
                 start, end = mention.start - reach, mention.end + reach
                 if hit := {n for n, run in enumerate(self.runs) if run[0] < end and run[1] > start}:
                     found[mention] = hit
+        if scale.name in ("date", "cross-reference") and TITLE_OPENING.search(self.text):
+            return {m: hit for m, hit in found.items() if not self.in_title(m, hit)}
         return found
 
     @cached_property
@@ -119,6 +124,16 @@ class Side:
 
     def marked(self, hit: set[int]) -> str:
         return " ".join(self.text[slice(*self.runs[n])] for n in hit)
+
+    def in_title(self, mention: Mention, hit: set[int]) -> bool:
+        """Whether it only came or went with the title of an act."""
+        titles = (title for n in hit for title in TITLE.finditer(self.text, *self.runs[n]))
+        return any(title.start() < mention.start < title.end() for title in titles)
+
+    def neighbours(self, mention: Mention) -> set[tuple[str, ...]]:
+        """The word before it, and its own first word with the word after it."""
+        left, right = self.text[: mention.start].split(), self.text[mention.end :].split()
+        return {tuple(left[-1:]), (mention.words.split()[0], *right[:1])}
 
     def is_local(self, hit: set[int]) -> bool:
         return len(self.marked(hit).split()) <= FEW_WORDS
@@ -165,17 +180,34 @@ def _on_scale(scale: Scale, before: Side, after: Side) -> Iterator[Signal]:
     if scale.name == "negation" and gone and come:
         return  # "shall not" for "neither ... nor"
     _drop_restyled(gone, come)
-    successors = _successors(gone, come)
+    successors = {
+        was: now
+        for was, now in _successors(gone, come).items()
+        if _in_one_place(was, now, gone[was] & come[now], before, after)
+    }
+    # An act that is named twice is replaced once.
+    told = {m.words for pair in successors.items() for m in pair if m.kind == "instrument"}
     for was, hit in gone.items():
         if now := successors.get(was):
             local = before.is_local(hit) and after.is_local(come[now])
             if _replaced(was, now, before, after) and (local or was.kind != "number"):
                 yield Signal(scale.name, before.shown(was), after.shown(now), _direction(was, now))
-        elif _tells(was, hit, before, after):
+        elif was.words not in told and _tells(was, hit, before, after):
             yield Signal(scale.name, before.shown(was), "", "removed")
     for now, hit in come.items():
-        if now not in successors.values() and _tells(now, hit, after, before):
+        is_new = now not in successors.values() and now.words not in told
+        if is_new and _tells(now, hit, after, before):
             yield Signal(scale.name, "", after.shown(now), "added")
+
+
+def _in_one_place(was: Mention, now: Mention, hit: set[int], before: Side, after: Side) -> bool:
+    """Two references in a rewritten passage may have nothing to do with each other."""
+    if was.kind != "reference" or kin(was, [now]):
+        return True
+    if any(was.start < before.runs[n][0] and now.start < after.runs[n][0] for n in hit):
+        return True  # the word "Article" stayed
+    short = all(len(side.marked(hit).split()) <= 2 * FEW_WORDS for side in (before, after))
+    return short or not before.neighbours(was).isdisjoint(after.neighbours(now))
 
 
 def _successors(gone: Touched, come: Touched) -> dict[Mention, Mention]:
@@ -265,9 +297,12 @@ def _tells(mention: Mention, hit: set[int], side: Side, other: Side) -> bool:
         replaced = set(tokens(other.marked(hit))) - FILLERS - PUNCTUATION - {"can"}
         return set(stems(" ".join(replaced))) <= set(stems(side.marked(hit)))
     if SCALES[mention.kind] is REFERENCE:
-        return not targets(mention) <= other.targets
+        replaced = set(tokens(other.marked(hit)))
+        spelled_out = replaced & POINTERS and replaced <= FILLERS | POINTERS and side.is_local(hit)
+        return not spelled_out and not targets(mention) <= other.targets
     if mention.words.lower() == "other than":  # deep in new words, it only describes new matter
-        return mention.words in " ".join(side.marked(hit).split()[:4])
+        restyled = other.is_local(hit) and {"not", "different"} & set(other.marked(hit).split())
+        return not restyled and mention.words in " ".join(side.marked(hit).split()[:4])
     if mention.kind == "exception" and not side.is_local(hit):
         return True
     return _worth(mention) not in (_worth(m) for m in other.mentions if m.kind == mention.kind)
