@@ -31,7 +31,7 @@ $(BIN)/python:
 # Where pip has been told where to look, it looks only there.
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing into .venv; the first time takes a few minutes."
-	@if [ "$$(uname)" = Linux ] && ! $(PIP) config list | grep -Eq 'index-url|find-links|no-index'; then \
+	@if [ "$$(uname)" = Linux ] && ! $(PIP) config list | grep -E 'index-url|find-links|no-index' >/dev/null; then \
 		$(INSTALL) --no-deps --retries 1 --index-url https://download.pytorch.org/whl/cpu $(TORCH) \
 			|| echo "The CPU build of torch could not be had, so PyPI's is used."; \
 	fi
