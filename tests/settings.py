@@ -9,6 +9,8 @@ _home = tempfile.mkdtemp(prefix="regwatch-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 os.environ["REGWATCH_HOME"] = _home
 os.environ["REGWATCH_EURLEX_URL"] = os.environ["REGWATCH_UK_URL"] = "http://127.0.0.1:9"
+# Tests run side by side, and torch would give each of them every core.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 for _name in ("EMAIL_URL", "REGWATCH_URL"):
     os.environ.pop(_name, None)
 
