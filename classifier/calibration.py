@@ -40,8 +40,9 @@ class Calibration:
         )
         is_duty = np.array([example.label in DUTIES for example in examples])
         duties = np.sort(softmax(scores / temperature)[is_duty][:, _DUTY_COLUMNS].sum(1))
-        # The conformal rank: a further duty falls below it at most one time in a hundred.
-        rank = max(int((1 - DUTY_RECALL) * (len(duties) + 1)) - 1, 0)
+        # Fewer misses than 1%, to be 95% sure of it: a sample of duties may be a kind one.
+        expected = (1 - DUTY_RECALL) * len(duties)
+        rank = max(int(expected - 1.645 * expected**0.5), 0)
         threshold = min([cls.duty_threshold, *duties[rank : rank + 1]])
         return cls(float(temperature), float(threshold), examples=len(examples))
 

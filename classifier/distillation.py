@@ -32,7 +32,7 @@ def distil(
     ensemble: Ensemble,
     expert: Ensemble | None = None,
     consultations: int = 0,
-    expert_share: float = 0.6,
+    expert_share: float = 0.75,
 ) -> list[Example]:
     """The texts with soft targets, most doubtful first. A slow expert reads only the first few."""
     shares = ensemble.probabilities(texts)

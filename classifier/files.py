@@ -19,6 +19,7 @@ MAX_BYTES = 100_000_000
 _SYNONYMS = {"statement": "text", "sentence": "text", "class": "label", "labeller": "annotator"}
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what editors and spreadsheets save English in
 _HEADER_WITHIN = 20  # lines, to allow for a title above the table
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # JSON can spell these; a database refuses them
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")  # what a spreadsheet would run
 
 
@@ -64,6 +65,8 @@ def read_labelled(data: bytes) -> LabelledFile:
     if decoded is None or "\0" in str(decoded):
         raise UnreadableLabels("The file is not text. Save it as CSV or JSON Lines.")
     lines = io.StringIO(str(decoded), newline=None).readlines()
+    if re.match(r"\s*\[\s*\{", str(decoded)):
+        raise UnreadableLabels("The file is a JSON array. Save it with one object a line instead.")
     is_json = str(decoded).lstrip().startswith("{")
     found = [_checked(*record) for record in (_json(lines) if is_json else _csv(lines))]
     if not found:
@@ -136,7 +139,9 @@ def _checked(line: int, fields: Mapping[str, Any] | str) -> Row | BadRow:
     label, annotator = (str(fields.get(name) or "").strip() for name in COLUMNS[1:])
     if not isinstance(text, str) or not has_words(tokens(text)):
         return BadRow(line, "it has no text.")
-    if label.casefold() not in LABELS:
+    if _UNSTORABLE.search(text + label + annotator):
+        return BadRow(line, "it holds a character that is not text.")
+    if (known := label.casefold().rstrip(".")) not in LABELS:
         problem = f'"{label[:40]}" is not a label' if label else "it has no label"
         return BadRow(line, f"{problem}. Use one of {', '.join(LABELS)}.")
-    return Row(" ".join(text.split()), label.casefold(), annotator)
+    return Row(" ".join(text.split()), known, annotator)

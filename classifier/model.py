@@ -121,7 +121,7 @@ def _untrained(fields: dict[str, Any], vocabulary: Any) -> Network:
         from classifier.transformer import TransformerNetwork  # transformers is slow to import
 
         return TransformerNetwork.restore(Transformer(**fields), vocabulary)
-    nested = {
+    nested: dict[str, Any] = {
         "branches": tuple(map(tuple, fields["branches"])),
         "layers": tuple(Layer(**layer) for layer in fields["layers"]),
     }

@@ -17,7 +17,7 @@ from classifier.prediction import LABELS
 _NEEDLESS_SPACE = re.compile(r" (?=[,.;:)])|(?<=\() | (?=' s\b)|(?<=') (?=s\b)")
 
 
-def pretrained(name: str, **config: int) -> tuple[PreTrainedModel, Tokenizer]:
+def pretrained(name: str, **config: Any) -> tuple[PreTrainedModel, Tokenizer]:
     try:
         encoder = AutoModel.from_pretrained(name, use_safetensors=True, **config)
         return encoder.float(), AutoTokenizer.from_pretrained(name).backend_tokenizer
@@ -49,7 +49,8 @@ class TransformerNetwork(Network):
 
     @classmethod
     def restore(cls, architecture: Transformer, vocabulary: dict[str, Any]) -> Self:
-        encoder = AutoModel.from_config(AutoConfig.for_model(**vocabulary["encoder"]))
+        config = AutoConfig.for_model(**vocabulary["encoder"])
+        encoder = AutoModel.from_config(config)  # type: ignore[no-untyped-call]
         return cls(architecture, encoder, Tokenizer.from_str(json.dumps(vocabulary["tokenizer"])))
 
     def vocabulary(self) -> dict[str, Any]:
@@ -65,7 +66,7 @@ class TransformerNetwork(Network):
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
         # What does not fit the encoder is read in further windows. RoBERTa reserves two positions.
         window = self.encoder.config.max_position_embeddings - 2
-        pieces = zip(ids[..., 0].split(window, 1), mask.split(window, 1), strict=True)
+        pieces = zip(torch.split(ids[..., 0], window, 1), torch.split(mask, window, 1), strict=True)
         states = torch.cat(
             [self.encoder(input_ids=i, attention_mask=m).last_hidden_state for i, m in pieces], 1
         )

@@ -53,6 +53,12 @@ def test_each_bad_row_gets_its_own_error_and_the_good_ones_are_kept():
         assert str(error).startswith(f"Line {line}: ") and cause in error.problem
 
 
+@pytest.mark.parametrize("character", ["\0", "\ud800"])
+def test_a_character_that_no_database_can_store_makes_a_bad_row(character):
+    file = read_labelled(json.dumps({"text": f"Pay{character}", "label": "none"}).encode())
+    assert not file.rows and "not text" in file.errors[0].problem
+
+
 def test_bad_json_lines_get_an_error_each():
     file = read_labelled(f'{JSONL}{{"text": "cut\n[1]\n{{"text": 5, "label": "none"}}'.encode())
     assert file.rows == ROWS
@@ -65,6 +71,7 @@ def test_bad_json_lines_get_an_error_each():
         (b"", "header row"),
         (b"A firm must pay.,obligation\n", "header row"),
         (b"text,label\n", "no rows"),
+        (b'[{"text": "A firm must pay.", "label": "none"}]', "JSON array"),
         (b"text,label,label\nA firm must pay.,none,power", "two columns"),
         (b"PK\x03\x04\x00\x00\x81\x8d\x00\x00\x01", "not text"),
     ],
