@@ -4,10 +4,13 @@ from django.urls import reverse
 
 from classifier.files import read_labelled
 from regwatch.jobs.corrections import correct
+from regwatch.jobs.requests import compare_requested, request_upload
+from regwatch.jobs.runner import drain
 from regwatch.labels.models import Prediction
 from regwatch.training.models import Run
 from regwatch.web.training.urls import urlpatterns
-from tests.training.cast import sentences, statement
+from tests.standins.invented import text
+from tests.training.cast import ACT, sentences, statement
 
 FOR_REVIEWERS = {"labelling", "label-statement", "corrections", "export-corrections"}
 MESSY = (
@@ -68,3 +71,16 @@ def test_the_queue_offers_the_least_sure_statement_until_it_is_labelled(client, 
     assert client.post(url, {"label": "duty"}).status_code == 400
     client.post(url, {"label": "obligation"})
     assert offered() != doubtful
+
+
+def test_flips_do_not_show_an_admin_what_a_reader_uploaded(client, news, second, admin, reader):
+    public, private = sentences("may only")[0], "Our client may only sell the merger plans."
+    old, new = (text(ACT, ACT, words) for words in ([public], [public, private]))
+    request_upload("old.xml", old, "draft.xml", new, reader)
+    drain(compare_requested)
+    for words in (public, private):
+        second.run.flips.create(statement=statement(words), before="prohibition", after="right")
+    client.force_login(admin)
+    page = client.get(reverse("flips", args=[second.run.pk])).text
+    assert public in page
+    assert private not in page

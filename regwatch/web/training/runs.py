@@ -1,7 +1,7 @@
 """Starting a run, following it, and comparing its candidate."""
 
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -12,7 +12,8 @@ from regwatch.accounts.roles import admin_required, person
 from regwatch.jobs import retrain as job
 from regwatch.training import switching
 from regwatch.training.comparison import Trial
-from regwatch.training.models import Run
+from regwatch.training.models import Flip, Run
+from regwatch.web.reading.access import shared_statements
 from regwatch.web.training.figures import Figures, alert_rows
 from regwatch.web.training.forms import RunForm
 
@@ -37,7 +38,7 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Run.objects.select_related("candidate", "parent"), pk=pk)
     if found.state != Run.State.DONE:
         return render(request, "training/run.html", {"run": found})
-    moves = found.flips.values("before", "after").annotate(count=Count("pk")).order_by("-count")
+    moves = _shown(found).values("before", "after").annotate(count=Count("pk")).order_by("-count")
     candidate = found.candidate
     context = {
         "run": found,
@@ -73,6 +74,11 @@ def flips(request: HttpRequest, pk: int) -> HttpResponse:
     chosen = {
         side: request.GET[side] for side in ("before", "after") if request.GET.get(side) in LABELS
     }
-    rows = found.flips.filter(**chosen).select_related("statement")
+    rows = _shown(found).filter(**chosen).select_related("statement")
     page = Paginator(rows, PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "training/flips.html", {"run": found, "page": page, "chosen": chosen})
+
+
+def _shown(found: Run) -> QuerySet[Flip]:
+    """Without the words of readers' uploaded files, which are not for an admin either."""
+    return found.flips.filter(Exists(shared_statements().filter(pk=OuterRef("statement"))))
