@@ -17,6 +17,8 @@ _MODULES = {
     for module in pkgutil.iter_modules(__path__)
     if not module.name.startswith("_")
 }
+# These do jobs themselves and name one that fails, so its traceback is not logged as well.
+_DOING_JOBS = ("import", "poll", "promote", "retrain", "rollback", "watch")
 
 
 class _Commands(click.Group):
@@ -36,9 +38,7 @@ class _Commands(click.Group):
 @click.pass_context
 def regwatch(context: click.Context) -> None:
     """Watch EU and UK acts, and see which obligations, prohibitions and permissions changed."""
-    # These do jobs themselves and name one that fails, so its traceback is not logged as well.
-    doing_jobs = context.invoked_subcommand in ("import", "poll", "watch")
-    if doing_jobs and not os.environ.get("REGWATCH_TRACEBACK"):
+    if context.invoked_subcommand in _DOING_JOBS and not os.environ.get("REGWATCH_TRACEBACK"):
         logger = logging.getLogger("regwatch.jobs.runner")
         context.call_on_close(partial(logger.setLevel, logger.level))
         logger.setLevel(logging.CRITICAL)

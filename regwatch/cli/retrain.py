@@ -30,8 +30,9 @@ def command(labels: BinaryIO | None, skip_bad_rows: bool, **chosen: Any) -> None
     if not options.architecture and options != Options():
         raise click.UsageError("--loss, --epochs, --encoder and --fresh-vectors need --full.")
     file = read_labelled(labels.read()) if labels else None
+    for error in file.errors if file else ():
+        click.echo(error)
     if file and file.errors and not (skip_bad_rows and file.rows):
-        click.echo("\n".join(map(str, file.errors)))
         raise click.ClickException(
             f"The file has bad rows ({len(file.errors)}). Mend them, or give --skip-bad-rows. "
             f"{file.errors[0]}"

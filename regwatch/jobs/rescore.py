@@ -9,6 +9,7 @@ from classifier import DamagedModel
 from regwatch.accounts.models import User
 from regwatch.acts.models import Statement, Version
 from regwatch.batches import batches
+from regwatch.jobs.models import Job
 from regwatch.jobs.queue import BACKGROUND, URGENT, commit, task
 from regwatch.jobs.register import find_outdated, update_register
 from regwatch.jobs.runner import drain
@@ -48,8 +49,16 @@ def finish(switch: Switch) -> str:
     """Make the switch here, and say how it ended."""
     catch_up()
     switch.refresh_from_db()
-    if switch.state not in Switch.MADE:
-        raise switching.Refused(switch.problem or f"{switch.model} could not be made active.")
+    errors = dict(Job.objects.exclude(error="").values_list("task", "error"))
+    if switch.state == Switch.State.FAILED:
+        raise switching.Refused(switch.problem)
+    if switch.state == Switch.State.WAITING:
+        why = errors.get(switch_model.name, "")
+        raise switching.Refused(f"{switch.model} is not active yet, and will be tried again. {why}")
+    if why := errors.get(rescore.name, ""):
+        raise switching.Refused(
+            f"{switch.model} is active, but re-scoring failed and will be tried again. {why}"
+        )
     return f"{switch.model} is active, in place of {switch.previous}."
 
 
