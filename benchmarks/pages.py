@@ -34,6 +34,7 @@ def largest(rows, relation):
 def hardest_pages():
     from regwatch.acts.models import Act, Provision, Version
     from regwatch.reports.models import ChangedProvision, Report
+    from regwatch.review.register import register_of
 
     reports = Report.objects.current()
     report = reports.order_by("-change_count", "pk").first()
@@ -44,6 +45,9 @@ def hardest_pages():
     change = largest(ChangedProvision.objects.filter(report=report), "changes").changes.last()
     url, text = report.get_absolute_url(), f"/acts/{annex.act_id}/text/"
     holder = annex.placements.first().version
+    duties = register_of(version.act).duties.count()
+    # As if they had been news, so that there is something to triage.
+    Version.objects.filter(act=version.act).update(news=True)
     return {
         f"report of {report.change_count:,} changes": url,
         "the same, side by side, duties first": f"{url}?view=side&order=weight&page=2",
@@ -61,6 +65,14 @@ def hardest_pages():
         "search for “shall”": "/search/?q=shall",
         "the same, in changes": "/search/?q=shall&in=changes",
         "citation, to its text": "/search/?q=article+33+GDPR",
+        f"register of {duties:,} duties": f"/acts/{version.act_id}/register/",
+        "triage": "/triage/",
+        "audit trail": "/audit/",
+        "labelling queue": "/labels/queue/",
+        "compare": "/compare/",
+        "subscriptions": "/alerts/subscriptions/",
+        "API: reports": "/api/reports/",
+        "API: changes of the largest report": f"/api/changes/?report={report.pk}",
     }
 
 
