@@ -127,6 +127,17 @@ def test_a_provision_s_history_has_its_changes_and_probabilities(get, example):
     assert int(first.rstrip("%")) < 65 and int(last.rstrip("%")) > 85
 
 
+def test_a_long_history_charts_a_sample_and_says_so_but_lists_every_change(get, monkeypatch):
+    act = store({"20200101": [f"{LION} {OWL} {GATE}"], "20210101": [f"{LION} {OWL}"]})
+    url = reverse("history", args=[act.pk, "article-1"])
+    whole = get(url)
+    monkeypatch.setattr("regwatch.web.reading.history.MOST_CHARTED", 3)
+    sampled = get(url)
+    assert "a sample" not in whole
+    assert "a sample of one in 2" in sampled
+    assert sampled.citations == whole.citations != []
+
+
 def test_a_history_follows_renumbering(get):
     reworded = OWL.replace("any reasonable", "any")
     act = store(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from statistics import fmean
 
 from django.core.paginator import Paginator
+from django.db.models import Case, F, QuerySet, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -18,6 +19,7 @@ from regwatch.web.reading.charts import chart
 from regwatch.web.reading.versions import with_text
 
 PER_PAGE = 25  # changes
+MOST_CHARTED = 5000  # statements, over all versions; a long annex has twenty times as many
 
 
 def history(request: HttpRequest, pk: int, key: str) -> HttpResponse:
@@ -38,7 +40,8 @@ def history(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     states = {version: by_version[version.pk] for version in versions if version.pk in by_version}
     page = Paginator(_changes(versions, reports, keys), PER_PAGE).get_page(request.GET.get("page"))
     shown = sections(request, list(page), reports)
-    means = _mean_probabilities(set(states.values()))
+    charted, step = _charted(set(states.values()))
+    means = _mean_probabilities(charted)
     over_time = {v: means[state.pk] for v, state in states.items() if state.pk in means}
     drawn = [label for label in LABELS if any(each[label] >= 0.02 for each in means.values())]
     context = {
@@ -51,6 +54,7 @@ def history(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         "page": page,
         "sections": shown,
         "by_version": True,
+        "step": step,
         "chart": chart(over_time, drawn, "{:.0%}".format, top=1),
     }
     return render(request, "reading/history.html", context)
@@ -81,24 +85,34 @@ def _keys(versions: list[Version], reports: list[Report], key: str, last: int) -
     return keys
 
 
-def _changes(versions: list[Version], reports: list[Report], keys: dict[int, str]) -> list[int]:
+def _changes(
+    versions: list[Version], reports: list[Report], keys: dict[int, str]
+) -> "QuerySet[Change, int]":
     """Ids of the provision's changes, those of the newest version first."""
     rank = {version.pk: at for at, version in enumerate(versions)}
-    version_of = {report.pk: report.new_version_id or 0 for report in reports}
-    rows = Change.objects.filter(
-        provision__report__in=reports, provision__key__in=set(keys.values())
-    ).values_list("report", "provision__key", "position", "pk")
-    own = [
-        (-rank[version_of[report]], -report, position, pk)
-        for report, key, position, pk in rows
-        if keys.get(version_of[report]) == key
-    ]
-    return [entry[-1] for entry in sorted(own)]
+    rows = ChangedProvision.objects.filter(report__in=reports, key__in=set(keys.values()))
+    own = sorted(
+        (-rank[version], -report, pk)
+        for version, report, key, pk in rows.values_list(
+            "report__new_version", "report", "key", "pk"
+        )
+        if keys.get(version) == key
+    )
+    order = Case(*(When(provision=pk, then=at) for at, (*_, pk) in enumerate(own)), default=0)
+    changes = Change.objects.filter(provision__in=[pk for *_, pk in own])
+    return changes.order_by(order.asc(), "position").values_list("pk", flat=True)
 
 
-def _mean_probabilities(states: set[Provision]) -> dict[int, dict[str, float]]:
-    """Over the statements of each state of the provision, all by the active model."""
+def _charted(states: set[Provision]) -> tuple[QuerySet[Part], int]:
+    """The statements to average, and one in how many they are."""
     parts = Part.objects.filter(provision__in=states, counts=True).order_by()
+    step = 1 + parts.count() // MOST_CHARTED
+    # By id, so that an unchanged statement is in every version's sample or in none.
+    return parts.alias(rest=F("statement__pk") % step).filter(rest=0), step
+
+
+def _mean_probabilities(parts: QuerySet[Part]) -> dict[int, dict[str, float]]:
+    """Over the statements of each state of the provision, all by the active model."""
     predictions = Prediction.objects.filter(
         model=active_model(), fingerprint__in=parts.values("statement__fingerprint")
     )
