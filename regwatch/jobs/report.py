@@ -133,11 +133,12 @@ def _spanning(fresh: Report, versions: list[Version]) -> list[Report]:
 
     One may still be current, while a later version within its span is being fetched.
     """
-    ids = [version.pk for version in versions]
+    assert fresh.new_version
+    at = versions.index(fresh.new_version)
     wider = Report.objects.filter(
         kind=Report.Kind.VERSION,
-        old_version__in=ids[: ids.index(fresh.new_version_id)],
-        new_version__in=ids[ids.index(fresh.new_version_id) :],
+        old_version__in=versions[:at],
+        new_version__in=versions[at:],
     )
     return list(wider.exclude(pk=fresh.pk).order_by("pk"))
 

@@ -90,7 +90,7 @@ class Findings:
         return report
 
     def _row(self, position: int, provision: ChangedProvision, change: ReportedChange) -> Change:
-        old, new = (side and side.statement for side in (change.old, change.new))
+        old, new = (side.statement if side else None for side in (change.old, change.new))
         prints = [statement.fingerprint if statement else "" for statement in (old, new)]
         return Change(
             report_id=provision.report_id,
@@ -99,10 +99,10 @@ class Findings:
             key=digest(" ".join([provision.key, change.kind, *prints])),
             kind=change.kind,
             citation=next(statement.citation for statement in (new, old) if statement),
-            old_id=old and self._statements[old.text],
-            new_id=new and self._statements[new.text],
-            old_place=old and place_of(old),
-            new_place=new and place_of(new),
+            old_id=self._statements[old.text] if old else None,
+            new_id=self._statements[new.text] if new else None,
+            old_place=place_of(old) if old else None,
+            new_place=place_of(new) if new else None,
             redline=change.redline,
             signals=change.signals,
             signal_names="".join(f" {signal.name} " for signal in change.signals),

@@ -28,7 +28,7 @@ def place_of(statement: law.Statement) -> Place:
 
 def statement_at(text: str, place: Place) -> law.Statement:
     """The inverse of `place_of`."""
-    values = {name: tuple(v) if isinstance(v, list) else v for name, v in place.items()}
+    values: Place = {name: tuple(v) if isinstance(v, list) else v for name, v in place.items()}
     lead_in, closing = values.pop("cut")
     values["role"] = law.Role(values.get("role", law.Role.SENTENCE))
     end = len(text) - closing
