@@ -1,19 +1,21 @@
 """The whole corpus through the real pipeline, and then copies of it under new identifiers.
 
-    python -m benchmarks.scale HOME [--copies 9] [--workers 2]
+    python -m benchmarks.scale HOME [--copies 9]
 
 DATABASE_URL chooses the database. Run it again on the same HOME to add copies.
 """
 
 import argparse
+import gc
+import math
 import os
 import resource
 import subprocess
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
+
+from tqdm import tqdm
 
 from regwatch.home import open_home
 
@@ -36,33 +38,43 @@ def import_corpus():
     )
 
 
-def copy_act(act_id, number):
-    """Store the act's snapshots again as another act's, and make its reports."""
+def copy_act(act_id, numbers):
+    """Store the act's snapshots again as other acts', and make their reports.
+
+    Each snapshot is read once for all its copies; the rest is what a fetched version goes through.
+    """
+    from regwatch.acts import store
     from regwatch.acts.models import Act
-    from regwatch.acts.store import document_of
     from regwatch.jobs.ingest import ingest
     from regwatch.jobs.models import Job
     from regwatch.jobs.runner import run_next
 
+    store._documents.clear()
+    store._STATEMENTS_KEPT = math.inf
     act = Act.objects.get(pk=act_id)
-    copy = Act.objects.create(identifier=f"{act.identifier}(copy{number})", source=act.source)
-    for version in act.versions.all():
-        twin = copy.versions.create(name=version.name, applies_from=version.applies_from)
-        for snapshot in version.snapshots.all():
-            ingest(twin, snapshot.data, document_of(snapshot))
-    run_next(Job.objects.filter(task="report", subject=copy.pk))
+    texts = {
+        version: [(s.data, store.document_of(s)) for s in version.snapshots.all()]
+        for version in act.versions.all()
+    }
+    for number in numbers:
+        copy = Act.objects.create(identifier=f"{act.identifier}(copy{number})", source=act.source)
+        for version, snapshots in texts.items():
+            twin = copy.versions.create(name=version.name, applies_from=version.applies_from)
+            for data, document in snapshots:
+                ingest(twin, data, document)
+        run_next(Job.objects.filter(task="report", subject=copy.pk))
 
 
-def add_copies(copies, workers):
+def add_copies(copies):
     from regwatch.acts.models import Act
 
     originals = list(Act.objects.exclude(identifier__contains="(copy").values_list("pk", flat=True))
     first = Act.objects.count() // len(originals)
-    work = [(act, number) for act in originals for number in range(first, first + copies)]
+    gc.set_threshold(50_000, 20)  # as the command does
     start = time.perf_counter()
-    with ProcessPoolExecutor(workers, get_context("spawn"), open_home) as pool:
-        list(pool.map(copy_act, *zip(*work, strict=True), chunksize=copies))
-    print(f"{copies} copies with {workers} workers: {time.perf_counter() - start:.0f} s")
+    for act in tqdm(originals, mininterval=30):
+        copy_act(act, range(first, first + copies))
+    print(f"{copies} copies: {time.perf_counter() - start:.0f} s")
 
 
 def describe():
@@ -97,7 +109,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("home")
     parser.add_argument("--copies", type=int, default=0)
-    parser.add_argument("--workers", type=int, default=1)
     options = parser.parse_args()
     os.environ["REGWATCH_HOME"] = options.home
     open_home()
@@ -106,7 +117,7 @@ def main():
     if not Act.objects.exists():
         import_corpus()
     if options.copies:
-        add_copies(options.copies, options.workers)
+        add_copies(options.copies)
     describe()
 
 

@@ -7,6 +7,7 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from hashlib import blake2b, sha256
 
+from regwatch.acts.inserting import insert
 from regwatch.acts.models import Part, Placement, Provision, Snapshot, Statement, Version
 from regwatch.acts.models.texts import place_of
 from regwatch.batches import batches
@@ -15,8 +16,9 @@ from regwatch.law import read
 from regwatch.law.text import fingerprint
 
 # A new version is read when it is fetched, and needed again at once beside its neighbours.
-_DOCUMENTS_KEPT = 4
-_documents: OrderedDict[str, law.Document] = OrderedDict()
+# Counted in statements, since acts differ in size a thousandfold.
+_STATEMENTS_KEPT = 80_000
+_documents: OrderedDict[str, tuple[law.Document, int]] = OrderedDict()
 _documents_lock = threading.Lock()
 
 
@@ -34,17 +36,21 @@ def new_snapshot(data: bytes, document: law.Document | None = None, url: str = "
 
 
 def document_of(snapshot: Snapshot) -> law.Document:
-    document = _documents.get(snapshot.sha256) or read(snapshot.data)
+    kept = _documents.get(snapshot.sha256)
+    document = kept[0] if kept else read(snapshot.data)
     _remember(snapshot, document)
     return document
 
 
 def _remember(snapshot: Snapshot, document: law.Document) -> None:
+    size = 100 + sum(len(provision.parts) for provision in document.provisions)  # none is free
     with _documents_lock:
-        _documents[snapshot.sha256] = document
+        _documents[snapshot.sha256] = document, size
         _documents.move_to_end(snapshot.sha256)
-        if len(_documents) > _DOCUMENTS_KEPT:
-            _documents.popitem(last=False)
+        held = sum(size for _, size in _documents.values())
+        while held > _STATEMENTS_KEPT and len(_documents) > 2:
+            _, (_, size) = _documents.popitem(last=False)
+            held -= size
 
 
 def store_statements(texts: Iterable[str]) -> dict[str, int]:
@@ -56,15 +62,11 @@ def store_statements(texts: Iterable[str]) -> dict[str, int]:
         stored = Statement.objects.values_list("digest", "pk")
         ids.update(stored.filter(digest__in=batch))
         if missing := [key for key in batch if key not in ids]:
-            Statement.objects.bulk_create(
-                (
-                    Statement(
-                        digest=key, text=by_digest[key], fingerprint=fingerprint(by_digest[key])
-                    )
-                    for key in missing
-                ),
-                ignore_conflicts=True,
+            rows = (
+                {"digest": key, "text": by_digest[key], "fingerprint": fingerprint(by_digest[key])}
+                for key in missing
             )
+            insert(Statement, rows, skip_known=True)
             ids.update(stored.filter(digest__in=missing))
     return {text: ids[key] for key, text in by_digest.items()}
 
@@ -99,22 +101,24 @@ class Contents:
             for key, provision in self._new.items()
         )
         ids = self._ids | {row.digest: row.pk for row in rows}
-        Part.objects.bulk_create(
-            Part(
-                provision_id=ids[key],
-                position=position,
-                statement_id=self._statements[part.text],
-                place=place_of(part),
-                counts=part.role in law.STANDS_ALONE and not part.quoted,
-            )
+        parts = (
+            {
+                "provision_id": ids[key],
+                "position": position,
+                "statement_id": self._statements[part.text],
+                "place": place_of(part),
+                "counts": part.role in law.STANDS_ALONE and not part.quoted,
+            }
             for key, provision in self._new.items()
             for position, part in enumerate(provision.parts)
         )
+        insert(Part, parts)
         version.placements.all().delete()
-        Placement.objects.bulk_create(
-            Placement(version_id=version.pk, position=position, provision_id=ids[key])
+        placements = (
+            {"version_id": version.pk, "position": position, "provision_id": ids[key]}
             for position, key in enumerate(self._provisions)
         )
+        insert(Placement, placements)
         version.text_from = self._snapshot
         version.save(update_fields=["text_from"])
 

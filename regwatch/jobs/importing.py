@@ -15,7 +15,7 @@ from regwatch.law import UnreadableDocument, read, snapshot_of
 def import_files(files: Sequence[Path]) -> Iterator[tuple[Path, str | Exception]]:
     """What became of each file. One that is refused does not stop the others."""
     catch_up()
-    acts = set()
+    acts, previous = set(), None
     for file in files:
         try:
             data = snapshot_of(file)
@@ -24,6 +24,9 @@ def import_files(files: Sequence[Path]) -> Iterator[tuple[Path, str | Exception]
         except (UnreadableDocument, OSError) as error:
             yield file, error
             continue
+        if previous not in (None, version.act_id):
+            drain(report)  # now, while that act's documents are still in memory
+        previous = version.act_id
         acts.add(version.act_id)
         done = "stored" if ingest(version, data, document) else "already stored"
         yield file, f"{done} as {document.act}, version {document.version}"

@@ -11,7 +11,7 @@ from regwatch.acts.store import Contents, document_of
 from regwatch.alerts.announce import announce
 from regwatch.jobs.queue import commit, task
 from regwatch.jobs.register import refresh_register
-from regwatch.labels.predictions import predict
+from regwatch.labels.predictions import ensure_predicted
 from regwatch.labels.registry import active_model
 from regwatch.labels.tally import recount
 from regwatch.law import compare
@@ -88,7 +88,7 @@ def _store_text(version: Version, snapshot: Snapshot) -> None:
         return
     contents = Contents(version, snapshot)
     # Only now, so that a model promoted from here on finds these statements stored.
-    predict(active_model(), contents.new_texts)
+    ensure_predicted(active_model(), contents.new_texts)
     with commit():
         contents.save()
         recount(version, active_model())

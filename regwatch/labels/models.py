@@ -58,9 +58,15 @@ class Prediction(models.Model):
 
     @property
     def value(self) -> classifier.Prediction:
-        # PostgreSQL does not keep the order of a JSON object's keys.
-        probabilities = {label: self.probabilities[label] for label in classifier.LABELS}
-        return classifier.Prediction(self.label, probabilities, self.uncertain, self.duty)
+        return prediction_value(self.label, self.probabilities, self.uncertain, self.duty)
+
+
+def prediction_value(
+    label: str, probabilities: dict[str, float], uncertain: bool, duty: bool
+) -> classifier.Prediction:
+    # PostgreSQL does not keep the order of a JSON object's keys.
+    ordered = {name: probabilities[name] for name in classifier.LABELS}
+    return classifier.Prediction(label, ordered, uncertain, duty)
 
 
 class Correction(models.Model):

@@ -1,13 +1,15 @@
 """Classifying each statement once for each model, and looking labels up."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
 from classifier import prediction as classifier
+from regwatch.acts.inserting import insert
 from regwatch.batches import batches
-from regwatch.labels.models import Correction, Prediction, TrainedModel
+from regwatch.labels.models import Correction, Prediction, TrainedModel, prediction_value
 from regwatch.labels.registry import loaded
 from regwatch.law.text import fingerprint
 
@@ -17,22 +19,40 @@ def predict(model: TrainedModel, texts: Sequence[str]) -> list[classifier.Predic
     keys = [fingerprint(text) for text in texts]
     found = stored_predictions(model.pk, keys)
     missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in found}
-    # In one order, so that two workers storing the same predictions cannot deadlock.
-    for batch in batches(sorted(missing)):
-        fresh = loaded(model).predict([missing[key] for key in batch])
-        rows = [_row(model, key, value) for key, value in zip(batch, fresh, strict=True)]
-        Prediction.objects.bulk_create(rows, ignore_conflicts=True)
-        found.update((row.fingerprint, row.value) for row in rows)
+    found |= _classify(model, missing)
     return [found[key] for key in keys]
+
+
+def ensure_predicted(model: TrainedModel, texts: Iterable[str]) -> None:
+    """As `predict`, without reading back the predictions that are stored."""
+    missing = {fingerprint(text): text for text in dict.fromkeys(texts)}
+    for batch in batches(list(missing)):
+        stored = Prediction.objects.filter(model=model, fingerprint__in=batch)
+        for key in stored.values_list("fingerprint", flat=True):
+            del missing[key]
+    _classify(model, missing)
+
+
+def _classify(model: TrainedModel, texts: dict[str, str]) -> dict[str, classifier.Prediction]:
+    found: dict[str, classifier.Prediction] = {}
+    # In one order, so that two workers storing the same predictions cannot deadlock.
+    for batch in batches(sorted(texts)):
+        fresh = loaded(model).predict([texts[key] for key in batch])
+        found.update(zip(batch, map(_rounded, fresh), strict=True))
+        insert(Prediction, (_row(model, key, found[key]) for key in batch), skip_known=True)
+    return found
 
 
 def stored_predictions(
     model_id: int, fingerprints: Iterable[str]
 ) -> dict[str, classifier.Prediction]:
+    rows = Prediction.objects.values_list(
+        "fingerprint", "label", "probabilities", "uncertain", "duty"
+    )
     return {
-        row.fingerprint: row.value
+        key: prediction_value(*columns)
         for batch in batches(set(fingerprints))
-        for row in Prediction.objects.filter(model=model_id, fingerprint__in=batch)
+        for key, *columns in rows.filter(model=model_id, fingerprint__in=batch)
     }
 
 
@@ -56,13 +76,18 @@ def label_of(model: TrainedModel, fingerprint_field: str) -> Coalesce:
     )
 
 
-def _row(model: TrainedModel, key: str, value: classifier.Prediction) -> Prediction:
-    return Prediction(
-        model_id=model.pk,
-        fingerprint=key,
-        label=value.label,
-        probabilities={label: round(p, 4) for label, p in value.probabilities.items()},
-        confidence=max(value.probabilities.values()),
-        uncertain=value.uncertain,
-        duty=value.duty,
-    )
+def _rounded(value: classifier.Prediction) -> classifier.Prediction:
+    shares = {label: round(share, 4) for label, share in value.probabilities.items()}
+    return replace(value, probabilities=shares)
+
+
+def _row(model: TrainedModel, key: str, value: classifier.Prediction) -> dict[str, object]:
+    return {
+        "model_id": model.pk,
+        "fingerprint": key,
+        "label": value.label,
+        "probabilities": value.probabilities,
+        "confidence": max(value.probabilities.values()),
+        "uncertain": value.uncertain,
+        "duty": value.duty,
+    }

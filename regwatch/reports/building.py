@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from regwatch.acts.inserting import insert
 from regwatch.acts.models import Snapshot
 from regwatch.acts.models.texts import place_of
 from regwatch.acts.store import digest, document_of, store_statements
@@ -80,38 +81,38 @@ class Findings:
             for row, provision in zip(provisions, value.provisions, strict=True)
             for change in provision.changes
         ]
-        Change.objects.bulk_create(
-            self._row(position, *where) for position, where in enumerate(placed)
-        )
+        insert(Change, (self._row(position, *where) for position, where in enumerate(placed)))
         sides = [side for change in changes for side in (change.old, change.new) if side]
         if corrected_labels(side.statement.fingerprint for side in sides):
             relabel(report)
             report.refresh_from_db(fields=["summary"])
         return report
 
-    def _row(self, position: int, provision: ChangedProvision, change: ReportedChange) -> Change:
+    def _row(
+        self, position: int, provision: ChangedProvision, change: ReportedChange
+    ) -> dict[str, object]:
         old, new = (side.statement if side else None for side in (change.old, change.new))
         prints = [statement.fingerprint if statement else "" for statement in (old, new)]
-        return Change(
-            report_id=provision.report_id,
-            provision_id=provision.pk,
-            position=position,
-            key=digest(" ".join([provision.key, change.kind, *prints])),
-            kind=change.kind,
-            citation=next(statement.citation for statement in (new, old) if statement),
-            old_id=self._statements[old.text] if old else None,
-            new_id=self._statements[new.text] if new else None,
-            old_place=place_of(old) if old else None,
-            new_place=place_of(new) if new else None,
-            redline=change.redline,
-            signals=change.signals,
-            signal_names="".join(f" {signal.name} " for signal in change.signals),
-            minor=change.minor,
-            amendments=amendment_rows(change.amendments),
-            moved_to=change.moved_to,
-            affected=[
+        return {
+            "report_id": provision.report_id,
+            "provision_id": provision.pk,
+            "position": position,
+            "key": digest(" ".join([provision.key, change.kind, *prints])),
+            "kind": change.kind,
+            "citation": next(statement.citation for statement in (new, old) if statement),
+            "old_id": self._statements[old.text] if old else None,
+            "new_id": self._statements[new.text] if new else None,
+            "old_place": place_of(old) if old else None,
+            "new_place": place_of(new) if new else None,
+            "redline": change.redline,
+            "signals": change.signals,
+            "signal_names": "".join(f" {signal.name} " for signal in change.signals),
+            "minor": change.minor,
+            "amendments": amendment_rows(change.amendments),
+            "moved_to": change.moved_to,
+            "affected": [
                 (self._statements[side.statement.text], place_of(side.statement))
                 for side in change.affected
             ],
             **label_columns(change, provision.key),
-        )
+        }
