@@ -8,16 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from classifier.examples import Example
 from classifier.prediction import LABELS
+from classifier.tables import SEPARATORS, csv_rows, decoded
 from classifier.text import has_words, tokens
 
 COLUMNS = ("text", "label", "annotator")
 MAX_BYTES = 100_000_000
 _SYNONYMS = {"statement": "text", "sentence": "text", "class": "label", "labeller": "annotator"}
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what editors and spreadsheets save English in
 _HEADER_WITHIN = 20  # lines, to allow for a title above the table
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # JSON can spell these; a database refuses them
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")  # what a spreadsheet would run
@@ -61,13 +59,12 @@ def read_labelled(data: bytes) -> LabelledFile:
     """The good rows, and an error for each bad one. The format is told by content."""
     if len(data) > MAX_BYTES:
         raise UnreadableLabels(f"The file is larger than {MAX_BYTES // 10**6} MB.")
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-    if decoded is None or "\0" in str(decoded):
+    if (text := decoded(data)) is None:
         raise UnreadableLabels("The file is not text. Save it as CSV or JSON Lines.")
-    lines = io.StringIO(str(decoded), newline=None).readlines()
-    if re.match(r"\s*\[\s*\{", str(decoded)):
+    lines = io.StringIO(text, newline=None).readlines()
+    if re.match(r"\s*\[\s*\{", text):
         raise UnreadableLabels("The file is a JSON array. Save it with one object a line instead.")
-    is_json = str(decoded).lstrip().startswith("{")
+    is_json = text.lstrip().startswith("{")
     found = [_checked(*record) for record in (_json(lines) if is_json else _csv(lines))]
     if not found:
         raise UnreadableLabels("The file has no rows below its header.")
@@ -102,7 +99,7 @@ def _json(lines: list[str]) -> Iterator[Record]:
 
 def _header(lines: list[str]) -> tuple[int, str, list[str]]:
     for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
-        for delimiter in ",;\t|":
+        for delimiter in SEPARATORS:
             cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
             names = [_column(cell) for cell in cells]
             if twice := [name for name in COLUMNS[:2] if names.count(name) > 1]:
@@ -113,18 +110,11 @@ def _header(lines: list[str]) -> tuple[int, str, list[str]]:
 
 
 def _csv(lines: list[str]) -> Iterator[Record]:
-    done, delimiter, names = _header(lines)
-    while done < len(lines):
-        rest = (lines[place] for place in range(done, len(lines)))
-        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
-        try:
-            cells = next(reader)
-        except csv.Error:
-            # Go on from the next line, so that one stray quote does not swallow the rows after it.
-            done += 1
-            yield done, "a quotation mark is not closed, or one inside the text is not doubled."
+    header, delimiter, names = _header(lines)
+    for number, cells in csv_rows(lines, delimiter, skip=header):
+        if cells is None:
+            yield number, "a quotation mark is not closed, or one inside the text is not doubled."
             continue
-        number, done = done + 1, done + reader.line_num
         cells = [c[1:] if c.startswith("'") and _FORMULA.match(c) else c for c in cells]
         if "".join(cells[len(names) :]).strip():
             yield number, "it has more cells than the header. Put the text in quotation marks."

@@ -1,13 +1,13 @@
 """What the API's lists can be narrowed by. A value that makes no sense is refused."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django_filters import rest_framework as f
 
 from regwatch.acts.models import Act
 from regwatch.labels.models import LABEL_CHOICES
 from regwatch.law.changes import Kind
 from regwatch.law.comparison.signals import NAMES
-from regwatch.reports.models import Change, Report
+from regwatch.reports.models import Change, Report, labelled, signalling
 from regwatch.review.models import Duty, Status
 from regwatch.review.triage import with_status
 
@@ -24,10 +24,6 @@ class ReportFilter(f.FilterSet):  # type: ignore[misc]
     act = f.CharFilter("act__identifier", help_text=_ACT)
     since = f.DateTimeFilter("created", "gte", help_text="Made at or after this date or time.")
 
-    class Meta:
-        model = Report
-        fields: list[str] = []
-
 
 class ChangeFilter(f.FilterSet):  # type: ignore[misc]
     act = f.CharFilter("report__act__identifier", help_text=_ACT)
@@ -40,15 +36,11 @@ class ChangeFilter(f.FilterSet):  # type: ignore[misc]
     minor = f.BooleanFilter()
     status = f.ChoiceFilter(choices=Status.choices, method="triaged")
 
-    class Meta:
-        model = Change
-        fields: list[str] = []
-
     def either(self, changes: QuerySet[Change], _: str, label: str) -> QuerySet[Change]:
-        return changes.filter(Q(old_label=label) | Q(new_label=label))
+        return changes.filter(labelled(label))
 
     def signalled(self, changes: QuerySet[Change], _: str, name: str) -> QuerySet[Change]:
-        return changes.filter(signal_names__contains=f" {name} ")
+        return changes.filter(signalling(name))
 
     def triaged(self, changes: QuerySet[Change], _: str, status: str) -> QuerySet[Change]:
         return changes.filter(with_status(status))

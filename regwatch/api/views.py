@@ -17,7 +17,10 @@ from regwatch.reports.values import change_values
 from regwatch.review.models import Duty, Triage
 from regwatch.review.register import register_of
 
-_RECORD = [Report.Kind.VERSION, Report.Kind.REISSUE]
+
+def _reports(action: str) -> QuerySet[Report]:
+    """A superseded report leaves the lists, and keeps its address."""
+    return Report.objects.current() if action == "list" else Report.objects.record()
 
 
 def _described(listed: str, single: str) -> Any:
@@ -43,12 +46,7 @@ class Reports(viewsets.ReadOnlyModelViewSet[Report]):
     filterset_class = filters.ReportFilter
 
     def get_queryset(self) -> QuerySet[Report]:
-        reports = Report.objects.current() if self.action == "list" else Report.objects.all()
-        return (
-            reports.filter(kind__in=_RECORD)
-            .select_related("act", "new_version", "model")
-            .order_by("pk")
-        )
+        return _reports(self.action).select_related("act", "new_version", "model").order_by("pk")
 
 
 @_described("The changes of current reports, oldest first.", "One change.")
@@ -57,8 +55,7 @@ class Changes(viewsets.ReadOnlyModelViewSet[Change]):
     filterset_class = filters.ChangeFilter
 
     def get_queryset(self) -> QuerySet[Change]:
-        reports = Report.objects.current() if self.action == "list" else Report.objects.all()
-        return Change.objects.filter(report__in=reports.filter(kind__in=_RECORD)).order_by("pk")
+        return Change.objects.filter(report__in=_reports(self.action)).order_by("pk")
 
     def list(self, request: Request) -> Response:
         # Paged by id alone, so that a late page does not read every row before it.

@@ -1,6 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
+from regwatch.accounts.models import User
+
 
 class Topic(models.TextChoices):
     TRIAGE = "triage"
@@ -12,6 +14,11 @@ class Topic(models.TextChoices):
     DELIVERY = "delivery", "Deliveries"
     MODEL = "model", "Models"
     PEOPLE = "people", "People and access"
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def seen_by(self, user: User) -> "EntryQuerySet":
+        return self.all() if user.is_admin else self.exclude(topic=Topic.PEOPLE)
 
 
 class Entry(models.Model):
@@ -30,6 +37,8 @@ class Entry(models.Model):
     text = models.TextField(blank=True)  # the words that were decided on
     model = models.TextField(blank=True)  # the model whose label was shown
     subject = models.CharField(max_length=50, blank=True)  # "change:12", to list one thing's past
+
+    objects = EntryQuerySet.as_manager()
 
     class Meta:
         ordering = ["-pk"]

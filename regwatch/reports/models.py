@@ -8,11 +8,17 @@ from regwatch.labels.models import TrainedModel
 
 
 class ReportQuerySet(models.QuerySet["Report"]):
+    def record(self) -> "ReportQuerySet":
+        """How the law changed, without what readers asked to compare."""
+        return self.filter(kind__in=Report.RECORD)
+
     def current(self) -> "ReportQuerySet":
-        """The record of how the law changed, without what readers asked to compare."""
-        return self.filter(
-            state=Report.State.READY, kind__in=[Report.Kind.VERSION, Report.Kind.REISSUE]
-        )
+        return self.record().filter(state=Report.State.READY)
+
+    def reissues_after(self, snapshot: Snapshot) -> "ReportQuerySet":
+        """Those that have since replaced the snapshot's text, oldest first."""
+        reissues = self.filter(kind=Report.Kind.REISSUE, new_version=snapshot.version_id)
+        return reissues.filter(new_snapshot__gt=snapshot.pk).order_by("new_snapshot")
 
 
 class Report(models.Model):
@@ -27,6 +33,8 @@ class Report(models.Model):
         READY = "ready"
         FAILED = "failed"
         SUPERSEDED = "superseded"
+
+    RECORD = (Kind.VERSION, Kind.REISSUE)
 
     kind = models.CharField(max_length=10, choices=Kind)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -73,6 +81,10 @@ class Report(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("report", args=[self.pk])
 
+    @property
+    def is_current(self) -> bool:
+        return self.state == self.State.READY and self.kind in self.RECORD
+
 
 class ChangedProvision(models.Model):
     report = models.ForeignKey(Report, models.CASCADE, related_name="provisions")
@@ -87,6 +99,16 @@ class ChangedProvision(models.Model):
 
     class Meta:
         ordering = ["position"]
+
+
+def labelled(*labels: str) -> models.Q:
+    """A condition on changes: either side has one of these labels."""
+    return models.Q(old_label__in=labels) | models.Q(new_label__in=labels)
+
+
+def signalling(name: str) -> models.Q:
+    """A condition on changes."""
+    return models.Q(signal_names__contains=f" {name} ")
 
 
 class Change(models.Model):

@@ -198,7 +198,7 @@ def test_one_click_corrects_a_label_wherever_the_statement_appears(amendment, re
         reverse("correct"), {"statement": change.new_id, "label": "power"}, headers=HTMX
     )
 
-    assert answer["HX-Trigger"] == "relabelled"
+    assert "relabelled" in answer["HX-Trigger"]
     for each in Change.objects.filter(new__text=RECORDS):
         assert "Power, corrected" in client.get(each.get_absolute_url()).text
     assert [r.summary["power"]["added"] for r in Report.objects.all()] == [1, 1]

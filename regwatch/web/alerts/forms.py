@@ -32,7 +32,6 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
     def __init__(self, data: QueryDict | None, instance: Preferences) -> None:
         super().__init__(
             data,
-            label_suffix="",
             instance=instance,
             initial={"every_act": instance.usual_frequency},
         )
@@ -52,7 +51,7 @@ class SubscriptionForm(forms.ModelForm):  # type: ignore[type-arg]
         }
 
     def __init__(self, data: QueryDict | None, instance: Subscription) -> None:
-        super().__init__(data, label_suffix="", instance=instance)
+        super().__init__(data, instance=instance)
         choices = provision_names(instance.act)
         # One that has since been removed stays chosen, or saving would widen the subscription.
         choices |= {key: key for key in instance.provisions if key not in choices}

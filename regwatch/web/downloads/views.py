@@ -11,6 +11,7 @@ from django.utils import timezone
 from regwatch.accounts.roles import person
 from regwatch.acts.models import Act
 from regwatch.analysis.exports import CONTENT_TYPES, export, table
+from regwatch.audit.models import Entry
 from regwatch.law.identifiers import credit
 from regwatch.reports.models import Report
 from regwatch.reports.values import report_value
@@ -63,7 +64,7 @@ def register(request: HttpRequest, pk: str, suffix: str) -> HttpResponseBase:
             found.version_name,
             credit(act.identifier),
         )
-        for duty in RegisterFilter(request.GET).apply(duties, person(request))
+        for duty in RegisterFilter(request.GET, duties, request=request).qs
     )
     name = f"{act.identifier} register {timezone.localdate()}"
     footer = f"{act.identifier}, {found.version_name}. {credit(act.identifier)}"
@@ -71,7 +72,7 @@ def register(request: HttpRequest, pk: str, suffix: str) -> HttpResponseBase:
 
 
 def trail(request: HttpRequest, suffix: str) -> HttpResponseBase:
-    entries = TrailFilter(request.GET).entries(person(request)).reverse()
+    entries = TrailFilter(request.GET, Entry.objects.seen_by(person(request))).qs.reverse()
     if (count := entries.count()) > MAX_TRAIL_ROWS:
         context = {"count": count, "limit": MAX_TRAIL_ROWS}
         return render(request, "review/trail_too_long.html", context, status=400)

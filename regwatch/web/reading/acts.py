@@ -56,7 +56,7 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
     readable = with_text(versions)
     notices = list(found.events.filter(kind__in=NOTICES, version=None).order_by("-pk"))
     pending = [event for event in notices if event.kind == Event.Kind.PENDING and not event.closed]
-    waiting = sum(version.state == Version.State.WAITING for version in versions)
+    fetched, known = found.progress()
     unfinished = under_way(report_job).filter(subject=pk).exists()
     context = {
         "act": found,
@@ -70,9 +70,9 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
         ),
         "chart": chart({v: v.tally for v in readable}, LABELS[:-1], "{:,}".format),
         "reviewed": embed.last_reviewed(person(request), found),
-        "fetched": len(versions) - waiting,
+        "fetched": fetched,
         "loading": unfinished
-        or (found.watched and not found.problem and (waiting or not found.listed)),
+        or (found.watched and not found.problem and (fetched < known or not found.listed)),
     }
     return render(request, "reading/act.html", context)
 

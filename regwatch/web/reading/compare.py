@@ -23,8 +23,8 @@ def _not_too_large(file: UploadedFile) -> None:
 
 
 class UploadForm(forms.Form):
-    old = forms.FileField(label="Earlier text", label_suffix="", validators=[_not_too_large])
-    new = forms.FileField(label="Later text", label_suffix="", validators=[_not_too_large])
+    old = forms.FileField(label="Earlier text", validators=[_not_too_large])
+    new = forms.FileField(label="Later text", validators=[_not_too_large])
 
 
 def compare(request: HttpRequest) -> HttpResponse:

@@ -14,6 +14,7 @@ from regwatch.reports.models import Change, Report
 from regwatch.reports.values import change_values
 from regwatch.web.reading.access import changes_for
 from regwatch.web.reading.work import stuck
+from regwatch.web.responses import from_htmx
 
 AROUND = 10  # statements shown on each side of a change
 STRONG, WEAK = 0.5, 0.15  # of the weight of the word that mattered most
@@ -76,7 +77,7 @@ def _row(request: HttpRequest, pk: int) -> Change:
 
 def _panel(request: HttpRequest, template: str, values: dict[str, Any]) -> HttpResponse:
     """Alone for htmx; as a page for someone who opens the link by itself."""
-    page = template if request.headers.get("HX-Request") else "reading/panel.html"
+    page = template if from_htmx(request) else "reading/panel.html"
     return render(request, page, {**values, "panel": template})
 
 

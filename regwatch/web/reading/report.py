@@ -18,10 +18,9 @@ from regwatch.web.models import Seen
 from regwatch.web.reading import outline
 from regwatch.web.reading.access import changes_for, reports_for
 from regwatch.web.reading.cards import PER_PAGE, WEIGHTY, sections
-from regwatch.web.reading.filters import ChangeFilter, signal_name
+from regwatch.web.reading.filters import ChangeFilter, TriagedChangeFilter, signal_name
 from regwatch.web.reading.versions import amending
 from regwatch.web.reading.work import stuck
-from regwatch.web.review import embed
 
 
 def report(request: HttpRequest, pk: int) -> HttpResponse:
@@ -31,9 +30,9 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "reading/waiting.html", waiting)
     if found.event_id:
         Seen.objects.get_or_create(user=person(request), event_id=found.event_id)
-    form = ChangeFilter(request.GET, label_suffix="")
-    changes = embed.narrow(form.apply(found.changes.all()), request)
-    listed = list(changes.values_list("pk", "provision", "group"))
+    kind = TriagedChangeFilter if found.kind in Report.RECORD else ChangeFilter
+    filters = kind(request.GET, found.changes.all(), request=request)
+    listed = list(filters.qs.values_list("pk", "provision", "group"))
     whole = request.GET.get("page") == "all"
     per_page = max(len(listed), 1) if whole else PER_PAGE
     page = Paginator(listed, per_page).get_page(request.GET.get("page"))
@@ -43,10 +42,9 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
     query.pop("page", None)
     context = {
         "report": found,
-        "form": form,
+        "form": filters.form,
         "page": page,
         "sections": shown,
-        "rows": [card.row for section in shown for card in section.cards],
         "stops": stops,
         "map": outline.act_map(found, stops),
         "other_page": f"?{query.urlencode()}{'&' if query else ''}page=",
@@ -72,7 +70,6 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "report": found,
         "row": row,
-        "rows": [shown[0].cards[0].row],
         "sections": shown,
         "alone": True,
         "page_number": row.position // PER_PAGE + 1,

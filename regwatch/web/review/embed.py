@@ -4,15 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from regwatch.accounts.models import User
 from regwatch.accounts.roles import person
 from regwatch.acts.models import Act, Version
-from regwatch.reports.models import Change, Report
+from regwatch.reports.models import Change
 from regwatch.review.models import LastReview, Note, Triage
-from regwatch.web.review.filters import TriageFilter
 
 
 @dataclass(frozen=True)
@@ -39,15 +37,11 @@ def attach(request: HttpRequest, rows: Sequence[Change]) -> None:
         notes[note.triage_id].append(note)
     may_edit, undecided = person(request).can_review, Triage()
     for row in rows:
-        current = is_current(row.report)
+        current = row.report.is_current
         triage = triages.get(row.pk) or (undecided if current else None)
         pickers = _pickers(row) if may_edit and row.report.act_id else []
         written = notes[triage.pk] if triage else []
         vars(row)["review"] = Footer(triage, may_edit and current, written, pickers)
-
-
-def narrow(changes: QuerySet[Change], request: HttpRequest) -> QuerySet[Change]:
-    return TriageFilter(request.GET).apply(changes, person(request))
 
 
 def last_reviewed(user: User, act: Act) -> Version | None:
@@ -70,8 +64,3 @@ def _pickers(row: Change) -> list[Picker]:
         statements = dict.fromkeys(side.statements[0] for side in sides)
         return [Picker("Label", sides[0].label, tuple(statements))]
     return sides
-
-
-def is_current(report: Report) -> bool:
-    kinds = (Report.Kind.VERSION, Report.Kind.REISSUE)
-    return report.state == Report.State.READY and report.kind in kinds

@@ -1,125 +1,114 @@
-"""Narrowing lists. A value that makes no sense narrows nothing, so a mangled link hides nothing."""
+"""Narrowing the worklist, a register and the trail."""
 
 from typing import Any
 
 from django import forms
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django_filters import CharFilter, DateFilter
 
 from classifier.prediction import DUTIES
 from regwatch.accounts.models import User
+from regwatch.accounts.roles import person
 from regwatch.audit.models import Entry, Topic
 from regwatch.reports.models import Change
 from regwatch.review.models import CLOSED, Duty, Status
 from regwatch.review.triage import with_status
+from regwatch.web.filters import Filters, choice
 
-ANY = ("", "Any")
 DAY = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+MAX_WORDS = 200  # characters
 
 
 def _owners() -> list[tuple[str, str]]:
     people = [(str(user.pk), str(user)) for user in User.objects.order_by("name", "email")]
-    return [("", "Anyone"), ("me", "Me"), ("nobody", "Nobody"), *people]
+    return [("me", "Me"), ("nobody", "Nobody"), *people]
 
 
-class Filter(forms.Form):
-    def __init__(self, data: Any) -> None:
-        super().__init__(data, label_suffix="")
-
-    @property
-    def chosen(self) -> dict[str, Any]:
-        self.is_valid()
-        return {name: value for name, value in self.cleaned_data.items() if value}
-
-    def _owned(self, field: str, user: User) -> Q:
-        if (owner := self.chosen.get("owner")) is None:
-            return Q()
-        return Q(**{field: {"me": user.pk, "nobody": None}.get(owner, owner)})
+class Owned(Filters):
+    def by_owner(self, rows: QuerySet[Any], field: str, owner: str) -> QuerySet[Any]:
+        named = {"me": person(self.request).pk, "nobody": None}
+        return rows.filter(**{field: named.get(owner, owner)})
 
 
-class TriageFilter(Filter):
-    status = forms.ChoiceField(
-        required=False,
-        choices=[ANY, ("unfinished", "Unfinished"), ("overdue", "Overdue"), *Status.choices],
+class TriageFilter(Owned):
+    status = choice(
+        "Status",
+        [("unfinished", "Unfinished"), ("overdue", "Overdue"), *Status.choices],
+        method="by_status",
     )
-    owner = forms.ChoiceField(required=False, choices=_owners)
+    owner = choice("Owner", _owners, "Anyone", field_name="triage__owner", method="by_owner")
 
-    def apply(self, changes: QuerySet[Change], user: User) -> QuerySet[Change]:
-        status = self.chosen.get("status")
-        if status in ("unfinished", "overdue"):
-            changes = changes.exclude(triage__status__in=CLOSED)
-        elif status:
-            changes = changes.filter(with_status(status))
+    def by_status(self, changes: QuerySet[Change], _: str, status: str) -> QuerySet[Change]:
+        if status in Status.values:
+            return changes.filter(with_status(status))
         if status == "overdue":
             changes = changes.filter(triage__due__lt=timezone.localdate())
-        return changes.filter(self._owned("triage__owner", user))
+        return changes.exclude(triage__status__in=CLOSED)
 
 
-class RegisterFilter(Filter):
-    show = forms.ChoiceField(
-        required=False,
-        choices=[
-            ("", "Today’s duties"),
-            *Duty.State.choices,
-            ("no-control", "Without a control"),
-            ("ended", "Ended"),
-            ("all", "Every entry"),
-        ],
+_LIVE, _REOPENED = Q(standing__in=Duty.LIVE), Q(status=Duty.State.REOPENED)
+_VIEWS = {
+    "open": ("To review", _LIVE & Q(status=Duty.State.OPEN)),
+    "reopened": ("Reopened", _REOPENED),
+    "reviewed": ("Reviewed", _LIVE & Q(status=Duty.State.REVIEWED)),
+    "no-control": ("Without a control", _LIVE & Q(control="")),
+    "ended": ("Ended", ~_LIVE),
+    "all": ("Every entry", Q()),
+}
+
+
+class RegisterFilter(Owned):
+    show = choice(
+        "Show",
+        [(view, name) for view, (name, _) in _VIEWS.items()],
+        "Today’s duties",
+        method="by_view",
     )
-    label = forms.ChoiceField(
-        required=False,
-        choices=[ANY, *((each, each.title()) for each in DUTIES), ("possible", "Possibly a duty")],
+    label = choice(
+        "Label",
+        [*((each, each.title()) for each in DUTIES), ("possible", "Possibly a duty")],
+        method="by_label",
     )
-    owner = forms.ChoiceField(required=False, choices=_owners)
-    words = forms.CharField(required=False, max_length=200, label="Words, citation, control or id")
-
-    def apply(self, duties: QuerySet[Duty], user: User) -> QuerySet[Duty]:
-        live, reopened = Q(standing__in=Duty.LIVE), Q(status=Duty.State.REOPENED)
-        show = self.chosen.get("show", "")
-        # A duty that has gone stays in view until someone has seen to its control.
-        views = {"": live | reopened, "no-control": live & Q(control=""), "ended": ~live}
-        views |= {"all": Q(), Duty.State.REOPENED: reopened}
-        duties = duties.filter(views.get(show, live & Q(status=show)), self._owned("owner", user))
-        if label := self.chosen.get("label"):
-            duties = duties.filter(Q(label=label) if label in DUTIES else ~Q(label__in=DUTIES))
-        if words := self.chosen.get("words"):
-            found = _containing(words, "statement__text", "citation", "control")
-            number = words.upper().removeprefix("D")
-            if words[0] in "Dd" and number.isdecimal():
-                found = Q(number=int(number)) | Q(control__icontains=words)
-            duties = duties.filter(found)
-        return duties
-
-
-class TrailFilter(Filter):
-    topic = forms.ChoiceField(
-        required=False, choices=[ANY, ("decisions", "Decided by people"), *Topic.choices]
+    owner = choice("Owner", _owners, "Anyone", method="by_owner")
+    words = CharFilter(
+        label="Words, citation, control or id", max_length=MAX_WORDS, method="by_words"
     )
-    act = forms.CharField(required=False, max_length=100, label="Act’s identifier")
-    by = forms.CharField(required=False, max_length=254, label="By (email)")
-    words = forms.CharField(required=False, max_length=200)
-    since = forms.DateField(required=False, widget=DAY, label="From")
-    until = forms.DateField(required=False, widget=DAY, label="To")
-    subject = forms.CharField(required=False, max_length=50, widget=forms.HiddenInput)
 
-    def entries(self, user: User) -> QuerySet[Entry]:
-        chosen, entries = self.chosen, Entry.objects.all()
-        if not user.is_admin:
-            entries = entries.exclude(topic=Topic.PEOPLE)
-        if chosen.get("topic") == "decisions":
-            del chosen["topic"]
-            entries = entries.exclude(by="").exclude(topic=Topic.PEOPLE)
-        lookups = {
-            "topic": "topic",
-            "act": "act__iexact",
-            "by": "by__icontains",
-            "since": "at__date__gte",
-            "until": "at__date__lte",
-            "subject": "subject",
-        }
-        if words := chosen.pop("words", ""):
-            entries = entries.filter(_containing(words, "summary", "citation", "text"))
-        return entries.filter(**{lookups[name]: value for name, value in chosen.items()})
+    def filter_queryset(self, duties: QuerySet[Duty]) -> Any:
+        if "show" not in self.chosen:
+            # A duty that has gone stays in view until someone has seen to its control.
+            duties = duties.filter(_LIVE | _REOPENED)
+        return super().filter_queryset(duties)
+
+    def by_view(self, duties: QuerySet[Duty], _: str, view: str) -> QuerySet[Duty]:
+        return duties.filter(_VIEWS[view][1])
+
+    def by_label(self, duties: QuerySet[Duty], _: str, label: str) -> QuerySet[Duty]:
+        return duties.filter(label=label) if label in DUTIES else duties.exclude(label__in=DUTIES)
+
+    def by_words(self, duties: QuerySet[Duty], _: str, words: str) -> QuerySet[Duty]:
+        if words[0] in "Dd" and words[1:].isdecimal():
+            return duties.filter(Q(number=int(words[1:])) | Q(control__icontains=words))
+        return duties.filter(_containing(words, "statement__text", "citation", "control"))
+
+
+class TrailFilter(Filters):
+    topic = choice("Topic", [("decisions", "Decided by people"), *Topic.choices], method="by_topic")
+    act = CharFilter("act", "iexact", label="Act’s identifier", max_length=100)
+    by = CharFilter("by", "icontains", label="By (email)", max_length=254)
+    words = CharFilter(label="Words", max_length=MAX_WORDS, method="by_words")
+    since = DateFilter("at", "date__gte", label="From", widget=DAY)
+    until = DateFilter("at", "date__lte", label="To", widget=DAY)
+    subject = CharFilter(label="Subject", max_length=50, widget=forms.HiddenInput)
+
+    def by_topic(self, entries: QuerySet[Entry], _: str, topic: str) -> QuerySet[Entry]:
+        if topic == "decisions":
+            return entries.exclude(by="").exclude(topic=Topic.PEOPLE)
+        return entries.filter(topic=topic)
+
+    def by_words(self, entries: QuerySet[Entry], _: str, words: str) -> QuerySet[Entry]:
+        return entries.filter(_containing(words, "summary", "citation", "text"))
 
 
 def _containing(words: str, *fields: str) -> Q:

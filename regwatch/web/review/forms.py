@@ -1,6 +1,6 @@
 """Editing triage and register entries, one at a time or in bulk."""
 
-import re
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -9,10 +9,11 @@ from django.http import QueryDict
 
 from regwatch.accounts.models import User
 from regwatch.review.models import Duty, Shared, Status
+from regwatch.review.register import enter
+from regwatch.review.triage import decide
 from regwatch.web.review.filters import DAY
 
 MAX_NOTE = 10_000
-_SEEN = re.compile(r"(\d{1,18}):(\d{1,9})", re.ASCII)
 
 
 class EditForm(forms.Form):
@@ -24,9 +25,9 @@ class EditForm(forms.Form):
     owner = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="Nobody")
     revision = forms.IntegerField(min_value=0, required=False, widget=forms.HiddenInput)
 
-    def __init__(self, data: QueryDict | None = None, row: Shared | None = None, at: str = ""):
+    def __init__(self, data: QueryDict | None = None, row: Shared | None = None, at: str = "bulk"):
         initial = {name: getattr(row, name) for name in (*self.EDITED, "revision")} if row else {}
-        super().__init__(data, initial=initial, auto_id=f"{at or 'bulk'}-%s", label_suffix="")
+        super().__init__(data, initial=initial, auto_id=f"{at}-%s")
         status, owner = self.fields["status"], self.fields["owner"]
         assert isinstance(status, forms.ChoiceField) and isinstance(owner, forms.ModelChoiceField)
         # A posted form may still name an owner who has since been deactivated.
@@ -41,6 +42,10 @@ class EditForm(forms.Form):
             self.fields[name].show_hidden_initial = True
 
     def statuses(self, row: Shared | None) -> list[tuple[str, Any]]:
+        raise NotImplementedError
+
+    def save(self, seen: Mapping[int, int], by: User) -> list[str]:
+        """On these rows, each with the revision seen. Returns what others' edits kept out."""
         raise NotImplementedError
 
     @property
@@ -64,6 +69,9 @@ class TriageForm(EditForm):
     def statuses(self, row: Shared | None) -> list[tuple[str, Any]]:
         return list(Status.choices)
 
+    def save(self, seen: Mapping[int, int], by: User) -> list[str]:
+        return decide(seen, self.edits, self.cleaned_data["note"], by)
+
 
 class DutyForm(EditForm):
     EDITED = ("status", "owner", "control")
@@ -75,11 +83,8 @@ class DutyForm(EditForm):
         reopened = self.is_bound or getattr(row, "status", "") == Duty.State.REOPENED
         return [pair for pair in Duty.State.choices if reopened or pair[0] != Duty.State.REOPENED]
 
-
-def selection(data: QueryDict) -> dict[int, int]:
-    """The ticked rows, each with the revision that was on the page."""
-    ticked = _SEEN.findall(" ".join(data.getlist("rows")))
-    return {int(pk): int(revision) for pk, revision in ticked}
+    def save(self, seen: Mapping[int, int], by: User) -> list[str]:
+        return enter(seen, self.edits, by)
 
 
 def posted_ids(data: QueryDict, name: str) -> list[int]:

@@ -6,22 +6,21 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from regwatch.accounts.roles import person, reviewer_required
+from regwatch.accounts.roles import reviewer_required
 from regwatch.acts.models import Act
 from regwatch.audit.models import Entry
 from regwatch.jobs.register import open_register, refresh_register
 from regwatch.law.comparison.words import redline
 from regwatch.review.models import Duty, Register
-from regwatch.review.register import enter
 from regwatch.review.texts import applying
 from regwatch.web.reading.work import stuck, under_way
+from regwatch.web.responses import from_htmx
+from regwatch.web.review.editing import edit_many, edit_one, not_saved
 from regwatch.web.review.filters import RegisterFilter
-from regwatch.web.review.forms import DutyForm, posted_ids, selection
-from regwatch.web.review.responses import from_htmx, not_saved, saved_in_bulk
+from regwatch.web.review.forms import DutyForm, posted_ids
 
 PER_PAGE = 50
 DUTIES = Duty.objects.select_related("statement", "previous", "owner").prefetch_related("register")
@@ -32,15 +31,14 @@ def register(request: HttpRequest, pk: int) -> HttpResponse:
     found = Register.objects.filter(act=act).defer("provisions").first()
     if found is None:
         return _opening(request, act)
-    form = RegisterFilter(request.GET)
-    listed = form.apply(DUTIES.filter(register=found), person(request))
-    page = Paginator(listed, PER_PAGE).get_page(request.GET.get("page"))
+    filters = RegisterFilter(request.GET, DUTIES.filter(register=found), request=request)
+    page = Paginator(filters.qs, PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "act": act,
         "register": found,
         "updating": refresh_register(act.pk),
         "counts": _counts(found.duties.all()),
-        "form": form,
+        "filters": filters,
         "bulk": DutyForm(),
         "page": page,
         "duties": _redlined(page),
@@ -75,19 +73,10 @@ def duty(request: HttpRequest, pk: int) -> HttpResponse:
 
 @reviewer_required
 def edit_duty(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(DUTIES, pk=pk)
-    form, problems, at = None, [], f"duty-{pk}"
-    if request.method == "POST":
-        form = DutyForm(request.POST, found, at)
-        if form.is_valid():
-            seen = {pk: form.cleaned_data["revision"] or 0}
-            problems, form = enter(seen, form.edits, person(request)), None
-            found = DUTIES.get(pk=pk)
-        if not (form or problems or from_htmx(request)):
-            return redirect(found)
-    if not form and (problems or request.method != "POST"):
-        form = DutyForm(row=found, at=at)
-    context = {"duty": _redlined([found])[0], "form": form, "problems": problems}
+    editor = edit_one(request, DutyForm, pk, lambda: get_object_or_404(DUTIES, pk=pk))
+    if not (editor or from_htmx(request)):
+        return redirect("duty", pk)
+    context = {"duty": _redlined([DUTIES.get(pk=pk)])[0], **editor}
     template = "review/_duty_answer.html" if from_htmx(request) else "review/edit_duty.html"
     return render(request, template, context)
 
@@ -95,22 +84,12 @@ def edit_duty(request: HttpRequest, pk: int) -> HttpResponse:
 @reviewer_required
 @require_POST
 def edit_duties(request: HttpRequest) -> HttpResponse:
-    form, seen = DutyForm(request.POST), selection(request.POST)
-    if not form.is_valid():
-        return not_saved(request, form.problems)
-    if whole := posted_ids(request.POST, "everything"):
-        if "status" in form.edits:
-            return not_saved(request, ["A status can be set only on entries that you have seen."])
-        chosen = RegisterFilter(QueryDict(request.POST.get("query")))
-        duties = chosen.apply(Duty.objects.filter(register__in=whole), person(request))
-        # Entries on other pages were not seen, so nobody's owner or control is overwritten.
-        seen = dict.fromkeys(duties.values_list("pk", flat=True), 0) | seen
-    if not (seen and form.edits):
-        return not_saved(request, ["Tick some entries, and choose something to set on them."])
-    refused = enter(seen, form.edits, person(request))
-    return saved_in_bulk(
-        request, f"Saved {len(seen):,} entr{pluralize(len(seen), 'y,ies')}.", refused
-    )
+    form, whole = DutyForm(request.POST), posted_ids(request.POST, "everything")
+    if whole and form.is_valid() and "status" in form.edits:
+        return not_saved(request, ["A status can be set only on entries that you have seen."])
+    duties = Duty.objects.filter(register__in=whole)
+    matching = RegisterFilter(QueryDict(request.POST.get("query")), duties, request=request).qs
+    return edit_many(request, form, matching.values_list("pk", flat=True), "entry,entries", "Saved")
 
 
 def _opening(request: HttpRequest, act: Act) -> HttpResponse:

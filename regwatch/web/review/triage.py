@@ -7,8 +7,8 @@ from django.core.paginator import Paginator
 from django.db.models import Count, F
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
 
 from classifier import LABELS
 from regwatch.accounts.roles import person, reviewer_required
@@ -16,19 +16,21 @@ from regwatch.acts.models import Version
 from regwatch.jobs.corrections import correct
 from regwatch.reports.models import Change, Report
 from regwatch.review.models import Triage
-from regwatch.review.triage import Superseded, decide, mark_reviewed, worklist
+from regwatch.review.triage import mark_reviewed, worklist
 from regwatch.web.reading.access import changes_for, shared_statements
 from regwatch.web.reading.cards import PER_PAGE, sections
-from regwatch.web.reading.filters import DUTIES_FIRST, ChangeFilter
+from regwatch.web.reading.filters import DUTIES_FIRST, TriagedChangeFilter
+from regwatch.web.responses import back, from_htmx
 from regwatch.web.review import embed
+from regwatch.web.review.editing import edit_many, edit_one
 from regwatch.web.review.filters import TriageFilter
-from regwatch.web.review.forms import TriageForm, posted_ids, selection
-from regwatch.web.review.responses import back, from_htmx, not_saved, saved_in_bulk
+from regwatch.web.review.forms import TriageForm, posted_ids
 
 
 def triage(request: HttpRequest) -> HttpResponse:
-    form = TriageFilter({"status": "unfinished", **request.GET.dict()})
-    changes = form.apply(worklist(), person(request))
+    query = {"status": "unfinished", **request.GET.dict()}
+    filters = TriageFilter(query, worklist(), request=request)
+    changes = filters.qs
     # What is due comes first, then the newest report, with its duties leading.
     due = F("triage__due").asc(nulls_last=True)
     listed = changes.order_by(due, "-report", *DUTIES_FIRST, "position").values_list("pk", "report")
@@ -39,13 +41,13 @@ def triage(request: HttpRequest) -> HttpResponse:
     totals = changes.order_by().values_list("report").annotate(count=Count("pk"))
     counts = dict(totals.filter(report__in=on_page))
     context = {
-        "form": form,
+        "filters": filters,
         "page": page,
         "runs": [
             (report, counts[report.pk], list(run))
             for report, run in groupby(shown, lambda section: section.report)
         ],
-        "filtered": form.chosen != {"status": "unfinished"},
+        "filtered": filters.chosen != {"status": "unfinished"},
     }
     return render(request, "review/triage.html", context)
 
@@ -53,21 +55,12 @@ def triage(request: HttpRequest) -> HttpResponse:
 @reviewer_required
 def triage_change(request: HttpRequest, pk: int) -> HttpResponse:
     row = get_object_or_404(changes_for(request).select_related("report"), pk=pk)
-    form, problems, at = None, [], f"change-{pk}"
-    if request.method == "POST":
-        form = TriageForm(request.POST, Triage(), at)
-        if form.is_valid():
-            seen, note = {pk: form.cleaned_data["revision"] or 0}, form.cleaned_data["note"]
-            try:
-                problems, form = decide(seen, form.edits, note, person(request)), None
-            except Superseded as error:
-                problems = [str(error)]
-        if not (form or problems or from_htmx(request)):
-            return redirect(row)
-    if not form and (problems or request.method != "POST"):
-        form = TriageForm(row=Triage.objects.filter(change=row).first() or Triage(), at=at)
+    decided = Triage.objects.filter(change=row)
+    editor = edit_one(request, TriageForm, pk, lambda: decided.first() or Triage())
+    if not (editor or from_htmx(request)):
+        return redirect(row)
     embed.attach(request, [row])
-    context = {"row": row, "form": form, "problems": problems}
+    context = {"row": row, **editor}
     template = "review/_triage_answer.html" if from_htmx(request) else "review/triage_change.html"
     return render(request, template, context)
 
@@ -75,22 +68,10 @@ def triage_change(request: HttpRequest, pk: int) -> HttpResponse:
 @reviewer_required
 @require_POST
 def triage_many(request: HttpRequest) -> HttpResponse:
-    form, seen = TriageForm(request.POST), selection(request.POST)
-    if whole := posted_ids(request.POST, "everything"):
-        query = QueryDict(request.POST.get("query"))
-        changes = ChangeFilter(query).apply(Change.objects.filter(report__in=whole))
-        changes = TriageFilter(query).apply(changes, person(request))
-        # Changes on other pages were not seen, so nobody's decision on them is overwritten.
-        seen = dict.fromkeys(changes.values_list("pk", flat=True), 0) | seen
-    if not form.is_valid():
-        return not_saved(request, form.problems)
-    if not (seen and (form.edits or form.cleaned_data["note"])):
-        return not_saved(request, ["Tick some changes, and choose something to set on them."])
-    try:
-        refused = decide(seen, form.edits, form.cleaned_data["note"], person(request))
-    except Superseded as error:
-        return not_saved(request, [str(error)])
-    return saved_in_bulk(request, f"Triaged {len(seen):,} change{pluralize(len(seen))}.", refused)
+    changes = Change.objects.filter(report__in=posted_ids(request.POST, "everything"))
+    matching = TriagedChangeFilter(QueryDict(request.POST.get("query")), changes, request=request)
+    unseen = matching.qs.values_list("pk", flat=True)
+    return edit_many(request, TriageForm(request.POST), unseen, "change,changes", "Triaged")
 
 
 @reviewer_required
@@ -102,7 +83,7 @@ def correct_label(request: HttpRequest) -> HttpResponse:
         return HttpResponse("Name a stored statement and a label.", "text/plain", status=400)
     correct(dict.fromkeys(statements, label), person(request))
     if from_htmx(request):
-        return HttpResponse(status=204, headers={"HX-Trigger": "relabelled"})
+        return trigger_client_event(HttpResponse(status=204), "relabelled")
     return back(request)
 
 

@@ -16,13 +16,11 @@ from regwatch.acts.models import Act, Version
 from regwatch.review.models import CLOSED, Duty, Triage
 from regwatch.review.texts import applying
 from regwatch.review.triage import worklist
-from regwatch.web.review.embed import is_current, last_reviewed
-from regwatch.web.review.filters import TriageFilter
+from regwatch.web.review.embed import last_reviewed
 from regwatch.web.review.forms import TriageForm
 from regwatch.web.templatetags.regwatch import label_name
 
 register = template.Library()
-register.filter(is_current)
 
 ON_DASHBOARD = 6
 
@@ -58,11 +56,6 @@ def _label_buttons(shown: str) -> str:
 @register.simple_tag
 def bulk_triage_form() -> TriageForm:
     return TriageForm()
-
-
-@register.simple_tag(takes_context=True)
-def triage_filter(context: template.RequestContext) -> TriageFilter:
-    return TriageFilter(context.request.GET)
 
 
 @register.simple_tag(takes_context=True)

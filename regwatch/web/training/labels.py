@@ -16,6 +16,7 @@ from regwatch.reports.models import Report
 from regwatch.training import corrections as stored
 from regwatch.training.record import first_labels
 from regwatch.web.reading.access import shared_statements
+from regwatch.web.responses import from_htmx
 
 PER_PAGE = 20
 
@@ -43,7 +44,7 @@ def label(request: HttpRequest, pk: int) -> HttpResponse:
     if chosen not in LABELS:
         return HttpResponseBadRequest(f"The label must be one of {', '.join(LABELS)}.")
     correct({statement: chosen}, person(request))
-    if not request.headers.get("HX-Request"):
+    if not from_htmx(request):
         return redirect("labelling")
     context = {"statement": statement, "chosen": chosen, "labels": LABELS}
     return render(request, "training/_choose.html", context)

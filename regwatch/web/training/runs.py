@@ -23,7 +23,7 @@ PER_PAGE = 50
 @admin_required
 def retrain(request: HttpRequest) -> HttpResponse:
     sent = request.method == "POST"
-    form = RunForm(request.POST if sent else None, request.FILES or None, label_suffix="")
+    form = RunForm(request.POST if sent else None, request.FILES or None)
     if form.is_valid():
         by = person(request)
         try:

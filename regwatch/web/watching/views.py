@@ -12,15 +12,15 @@ from django.views.decorators.http import require_POST
 from regwatch.accounts.models import User
 from regwatch.accounts.roles import person, reviewer_required
 from regwatch.acts.models import Act
-from regwatch.alerts.subscriptions import subscribe_all
+from regwatch.alerts import subscriptions
 from regwatch.audit.models import Entry
 from regwatch.audit.trail import Topic, entry, record
 from regwatch.jobs import discover
 from regwatch.jobs import watch as watching
 from regwatch.law.identifiers import InvalidIdentifier
 from regwatch.sources.contract import Found
+from regwatch.web.responses import back
 from regwatch.web.review.forms import posted_ids
-from regwatch.web.review.responses import back
 from regwatch.web.watching.forms import SearchForm, WatchlistForm
 from regwatch.web.watching.watchlist import Row
 
@@ -29,7 +29,7 @@ from regwatch.web.watching.watchlist import Row
 def watch(request: HttpRequest) -> HttpResponse:
     """One box takes an identifier, which is watched, or words, which are looked for."""
     text = (request.POST or request.GET).get("q", "").strip()
-    context: dict[str, object] = {"q": text, "form": WatchlistForm(label_suffix="")}
+    context: dict[str, object] = {"q": text, "form": WatchlistForm()}
     if text and request.method == "POST":
         try:
             identifier = watching.identify(text)
@@ -55,7 +55,7 @@ def find(request: HttpRequest) -> HttpResponse:
 
 @reviewer_required
 def import_watchlist(request: HttpRequest) -> HttpResponse:
-    form = WatchlistForm(request.POST or None, request.FILES or None, label_suffix="")
+    form = WatchlistForm(request.POST or None, request.FILES or None)
     if not form.is_valid():
         return render(request, "watching/watch.html", {"form": form})
     results = list(_import(form.cleaned_data["rows"], person(request)))
@@ -87,7 +87,7 @@ def check_now(request: HttpRequest) -> HttpResponse:
 
 def searches(request: HttpRequest) -> HttpResponse:
     """A search alerts only its followers, so a reader may have their own."""
-    user, form = person(request), SearchForm(request.POST or None, label_suffix="")
+    user, form = person(request), SearchForm(request.POST or None)
     if form.is_valid():
         try:
             with transaction.atomic():
@@ -108,7 +108,7 @@ def unfollow(request: HttpRequest, pk: int) -> HttpResponse:
     user = person(request)
     search = get_object_or_404(user.searches, pk=pk)
     record(Topic.WATCH, f"Stopped following the search: {search}.", by=user)
-    discover.unfollow(user, search)
+    subscriptions.unfollow(user, search)
     return redirect("new-acts")
 
 
@@ -117,7 +117,7 @@ def _watch(identifiers: Sequence[str], user: User) -> tuple[dict[str, Act], set[
     """The acts by identifier, and which of them were not watched before."""
     new = watching.watch_all(identifiers)
     acts = Act.objects.in_bulk(identifiers, field_name="identifier")
-    subscribe_all(user, acts.values())
+    subscriptions.subscribe_all(user, acts.values())
     Entry.objects.bulk_create(
         entry(Topic.WATCH, "Started watching the act.", by=user, act=each) for each in sorted(new)
     )

@@ -3,15 +3,13 @@
 No header is needed: the column of acts is the one in which most cells name an act.
 """
 
-import csv
 import io
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from charset_normalizer import from_bytes
-
+from classifier.tables import SEPARATORS, csv_rows, decoded
 from regwatch.jobs.watch import identify
 from regwatch.law.identifiers import InvalidIdentifier
 
@@ -19,7 +17,6 @@ MAX_BYTES = 2_000_000
 MAX_ROWS = 2_000
 MAX_COLUMNS = 100
 _SAMPLE = 100  # rows from which the separator and the column are told
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEADING = re.compile(r"(?:act )?(?:celex(?: n\w*\.?)?|identifier|id|url|link)", re.IGNORECASE)
 # A bullet or a number from a word processor's list, or Excel's ="..." for keeping text as text.
 _DECORATION = re.compile(r"^(?:[-*•·–]\s+|•|\d{1,4}[.)]\s+|=(?=\"))")
@@ -40,10 +37,9 @@ class Row:
 
 
 def decode(data: bytes) -> str:
-    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-    if text is None or "\0" in str(text):
+    if (text := decoded(data)) is None:
         raise UnreadableList("The file is not text. In your spreadsheet, save it as CSV.")
-    return str(text)
+    return text
 
 
 def read_watchlist(text: str) -> list[Row]:
@@ -53,7 +49,7 @@ def read_watchlist(text: str) -> list[Row]:
     if len(whole) > 10 * MAX_ROWS:
         raise _too_long()
     read = cache(_read)
-    tables = [whole, *(_split(lines, separator) for separator in ",;\t|")]
+    tables = [whole, *(_split(lines, separator) for separator in SEPARATORS)]
     table, column = max(
         ((table, column) for table in tables for column in range(_width(table))),
         key=lambda choice: _fitness(choice[0], choice[1], read),
@@ -79,19 +75,11 @@ def _read(cell: str) -> tuple[str, str]:
 
 
 def _split(lines: list[str], separator: str) -> Table:
-    rows, done = [], 0
-    while done < len(lines):
-        rest = (lines[index] for index in range(done, len(lines)))
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            cells, used = next(reader), reader.line_num
-        except csv.Error:
-            # A stray quotation mark must not swallow the rows after it.
-            cells, used = lines[done].split(separator), 1
-        if any(cells := [cell.strip() for cell in cells]):
-            rows.append((done + 1, cells))
-        done += used
-    return rows
+    rows = (
+        (line, [cell.strip() for cell in cells or lines[line - 1].split(separator)])
+        for line, cells in csv_rows(lines, separator)
+    )
+    return [(line, cells) for line, cells in rows if any(cells)]
 
 
 def _width(table: Table) -> int:
