@@ -9,9 +9,9 @@ from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from platformdirs import user_data_dir
 
-env = environ.FileAwareEnv()
+from regwatch.settings.environment import text, variables
 
-HOME = Path(env.str("REGWATCH_HOME", "") or user_data_dir("regwatch")).expanduser().resolve()
+HOME = Path(text("REGWATCH_HOME", user_data_dir("regwatch"))).expanduser().resolve()
 HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
@@ -25,11 +25,12 @@ def _kept_secret_key() -> str:
         return file.read_text().strip()
 
 
-SECRET_KEY = env.str("REGWATCH_SECRET_KEY", "") or _kept_secret_key()
+# Exactly as given, since sessions and links are already signed with it.
+SECRET_KEY = variables.get("REGWATCH_SECRET_KEY") or _kept_secret_key()
 DEBUG = False
 
 # Where readers reach the site. Empty means this machine, at the port last served on.
-PUBLIC_URL = env.str("REGWATCH_URL", "").rstrip("/")
+PUBLIC_URL = text("REGWATCH_URL").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
 if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
     raise ImproperlyConfigured("REGWATCH_URL must look like https://regwatch.example.com")
@@ -43,9 +44,9 @@ if SECURE_SSL_REDIRECT:
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
-_database = env.db_url_config(env.str("DATABASE_URL", "") or "sqlite://")
+_database = environ.Env.db_url_config(text("DATABASE_URL", "sqlite://"))
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
-    if not env.str("DATABASE_URL", ""):
+    if _database["NAME"] == ":memory:":  # no file is named, and memory would keep nothing
         _database["NAME"] = str(HOME / "regwatch.sqlite3")
     # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
     _database["OPTIONS"] = {
@@ -86,6 +87,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
     "allauth",
     "allauth.account",
     "allauth.mfa",
@@ -95,7 +97,6 @@ INSTALLED_APPS = [
     "django_htmx",
     "drf_spectacular",
     "rest_framework",
-    "template_partials",
 ]
 
 MIDDLEWARE = [
@@ -111,9 +112,10 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "regwatch.accounts.middleware.reader_time_zone",
 ]
 
-MAX_REQUEST_BYTES = 256 * 2**20  # two uploaded acts of the largest size that is read
+MAX_REQUEST_BYTES = 256 * 2**20  # room for the largest uploads that the forms accept
 
 ROOT_URLCONF = "regwatch.urls"
 LANGUAGE_CODE = "en-gb"

@@ -5,7 +5,8 @@ from urllib.parse import unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-from regwatch.settings.base import PUBLIC_URL, env
+from regwatch.settings.base import PUBLIC_URL
+from regwatch.settings.environment import text
 
 _PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465, "smtps": 465}
 # It never repeats the value, which may hold a password.
@@ -14,7 +15,7 @@ _MALFORMED = (
     " smtp+ssl://user:password@host:465, with any / ? # in the password percent-encoded"
 )
 
-_given = env.str("EMAIL_URL", "").strip()
+_given = text("EMAIL_URL")
 try:
     _url = urlsplit(_given)
     EMAIL_PORT = _url.port or _PORTS.get(_url.scheme, 25)
@@ -43,6 +44,6 @@ _sender = (
     if "@" in EMAIL_HOST_USER
     else f"regwatch@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
 )
-DEFAULT_FROM_EMAIL = env.str("REGWATCH_EMAIL_FROM", "").strip() or f"regwatch <{_sender}>"
+DEFAULT_FROM_EMAIL = text("REGWATCH_EMAIL_FROM", f"regwatch <{_sender}>")
 if "@" not in parseaddr(DEFAULT_FROM_EMAIL)[1]:
     raise ImproperlyConfigured("REGWATCH_EMAIL_FROM must look like alerts@example.com")

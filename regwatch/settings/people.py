@@ -3,7 +3,8 @@
 from django.core.exceptions import ImproperlyConfigured
 
 from regwatch import __version__
-from regwatch.settings.base import MIDDLEWARE, SECURE_SSL_REDIRECT, env
+from regwatch.settings.base import SECURE_SSL_REDIRECT
+from regwatch.settings.environment import count, text
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -18,7 +19,6 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
-MIDDLEWARE.append("regwatch.accounts.middleware.reader_time_zone")
 
 ACCOUNT_ADAPTER = "regwatch.web.people.adapter.Adapter"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
@@ -29,25 +29,25 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]  # there may be no mail server for a code
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 # waitress has no TLS, so https means a proxy, and throttling must not take it for the client.
-ALLAUTH_TRUSTED_PROXY_COUNT = env.int("REGWATCH_PROXIES", int(SECURE_SSL_REDIRECT))
+ALLAUTH_TRUSTED_PROXY_COUNT = count("REGWATCH_PROXIES", int(SECURE_SSL_REDIRECT))
 
 MFA_TOTP_ISSUER = "regwatch"
 MFA_TOTP_TOLERANCE = 1
 
 SOCIALACCOUNT_PROVIDERS = {}
-if _issuer := env.str("REGWATCH_OIDC_ISSUER", "").rstrip("/"):
-    if not (_client := env.str("REGWATCH_OIDC_CLIENT_ID", "")):
+if _issuer := text("REGWATCH_OIDC_ISSUER").rstrip("/"):
+    if not (_client := text("REGWATCH_OIDC_CLIENT_ID")):
         raise ImproperlyConfigured("REGWATCH_OIDC_ISSUER needs REGWATCH_OIDC_CLIENT_ID")
     SOCIALACCOUNT_PROVIDERS["openid_connect"] = {
         "APP": {
             "provider_id": "sso",
-            "name": env.str("REGWATCH_OIDC_NAME", "") or "single sign-on",
+            "name": text("REGWATCH_OIDC_NAME", "single sign-on"),
             "client_id": _client,
-            "secret": env.str("REGWATCH_OIDC_SECRET", ""),
+            "secret": text("REGWATCH_OIDC_SECRET"),
             "settings": {
                 "server_url": _issuer,
                 "oauth_pkce_enabled": True,
-                "verified_email": env.list("REGWATCH_OIDC_DOMAINS", default=[]),
+                "verified_email": text("REGWATCH_OIDC_DOMAINS").replace(",", " ").split(),
             },
         }
     }

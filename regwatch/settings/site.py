@@ -1,7 +1,6 @@
 """Templates, static files, and what a page may load."""
 
 from regwatch import paths
-from regwatch.settings.base import INSTALLED_APPS
 
 TEMPLATES = [
     {
@@ -20,7 +19,6 @@ TEMPLATES = [
 ]
 
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
-INSTALLED_APPS.append("django.forms")
 
 STATIC_URL = "/static/"
 # Served from the installed packages, so that there is no collectstatic step.
