@@ -7,6 +7,7 @@ import os
 import sys
 import tempfile
 import time
+from datetime import timedelta
 
 from tests.standins import EurLexStandIn, UkStandIn, invented
 
@@ -30,6 +31,10 @@ def main(count: int) -> None:
         from regwatch.jobs.runner import drain
         from regwatch.jobs.watch import check_now, watch
         from regwatch.law.identifiers import Source
+        from regwatch.sources.uk import client
+
+        # These polls follow each other at once; in use the publisher's cache expires between them.
+        client.CACHED_FOR = timedelta()
 
         print("| publisher | acts | requests | documents | CPU seconds |\n|---|---|---|---|---|")
         for source, standin, pattern in (

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from regwatch.sources.errors import BadAnswer, Refused, TooLarge, Unreachable
-from regwatch.sources.http import Http
+from regwatch.sources.http import MAX_REDIRECTS, Http
 from tests.sources.conftest import EU_ACT, UK_ACT, RecordedPace, checked, client_of, publish
 from tests.standins import UkStandIn
 from tests.standins.server import Reply
@@ -35,6 +35,15 @@ def test_a_redirected_query_is_sent_again_to_the_origin(eurlex):
     assert checked(client_of(eurlex), EU_ACT).listing
 
 
+def test_redirects_are_followed_up_to_the_limit(uk):
+    http, again = client_of(uk).http, Reply(307, headers={"Location": "/robots.txt"})
+    uk.misbehave(again, on="robots", times=MAX_REDIRECTS)
+    assert b"Crawl-delay" in http.request("/robots.txt").body
+    uk.misbehave(again, on="robots", times=MAX_REDIRECTS + 1)
+    with pytest.raises(BadAnswer, match="without end"):
+        http.request("/robots.txt")
+
+
 def test_the_size_limit_counts_unpacked_bytes(eurlex):
     http = client_of(eurlex).http
     eurlex.misbehave(Reply(200, b" " * 1_000_000))
@@ -46,7 +55,7 @@ def test_the_size_limit_counts_unpacked_bytes(eurlex):
 
 
 @pytest.mark.parametrize(
-    ("header", "wait"), [("120", 120), ("99999999", 6 * 3600), ("soon", 0), ("-1", 0)]
+    ("header", "wait"), [("21599", 21599), ("99999999", 6 * 3600), ("soon", 0), ("-1", 0)]
 )
 def test_retry_after_is_passed_on(eurlex, header, wait):
     eurlex.misbehave(Reply(429, headers={"Retry-After": header}))

@@ -51,8 +51,24 @@ def test_a_site_with_only_documents_is_monitored(publishers, uk, log):
     assert found_at_once()
 
 
-def test_a_version_is_found_before_the_log_has_it(publishers, uk):
+@pytest.mark.parametrize("missing", ["contents", "resources"])
+def test_a_version_is_found_before_the_log_has_it(publishers, uk, missing):
+    uk.misbehave("404", on=missing)
     load(uk, UK_ACT, 0, 1)
+    publish_unlogged(uk)
+    assert found_at_once()
+
+
+def test_a_newest_version_that_has_no_link_to_itself_is_found_too(publishers, uk):
+    load(uk, UK_ACT, 0, 1)
+    answer = uk.answer
+
+    def without_the_link(request):
+        reply = answer(request)
+        reply.body = reply.body.replace(f'title="{DATED}"'.encode(), b'title="current"')
+        return reply
+
+    uk.answer = without_the_link
     publish_unlogged(uk)
     assert found_at_once()
 

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
@@ -7,6 +7,7 @@ from regwatch.sources.contract import Checked, Place, Search, Watched
 from regwatch.sources.errors import BadAnswer, NotFound, PdfOnly
 from regwatch.sources.http import Answer
 from regwatch.sources.uk import log, metadata, xml
+from regwatch.sources.uk.client import FEW_ACTS, SECOND_OPINIONS
 from tests.sources.conftest import UK_ACT, RecordedPace, checked, client_of, publish
 from tests.standins.invented import clml
 from tests.standins.server import Reply
@@ -14,6 +15,14 @@ from tests.standins.server import Reply
 
 def names(answer):
     return {version.id for version in answer.listing.versions}
+
+
+def poll(uk, client, markers):
+    """The acts that were listed."""
+    uk.requests.clear()
+    answers = dict(client.check([Watched(*each) for each in markers.items()]))
+    markers.update({act: answer.marker for act, answer in answers.items()})
+    return [act for act, answer in answers.items() if answer.listing]
 
 
 def test_an_act_never_revised_lists_its_original(uk):
@@ -45,24 +54,47 @@ def test_many_acts_share_the_whole_log_and_catch_up_after_downtime(uk):
         publish(uk, act, 0)
     client = client_of(uk)
     markers = dict.fromkeys(acts, "")
-
-    def poll():
-        uk.requests.clear()
-        answers = dict(client.check([Watched(*each) for each in markers.items()]))
-        markers.update({act: answer.marker for act, answer in answers.items()})
-        return [act for act, answer in answers.items() if answer.listing]
-
-    assert poll() == acts
-    assert poll() == []
+    assert poll(uk, client, markers) == acts
+    assert poll(uk, client, markers) == []
     assert len(uk.requests) == 1
 
     for noise, most_requests in ((100, 7), (2000, 62)):
         publish(uk, acts[3], 1)
         for _ in range(noise):
             uk.log("uksi/2099/7", "")
-        assert poll() == [acts[3]]
+        assert poll(uk, client, markers) == [acts[3]]
         assert uk.count("document") == 1
         assert len(uk.requests) <= most_requests
+
+
+def test_many_acts_take_turns_for_a_second_opinion_on_a_log_that_lags(uk, monkeypatch):
+    acts = [f"ukpga/2099/{number}" for number in range(1, 3 * SECOND_OPINIONS + 1)]
+    for act in acts:
+        publish(uk, act, 0)
+    client, markers = client_of(uk), dict.fromkeys(acts, "")
+    poll(uk, client, markers)
+    uk.publish(acts[-1], "2021-01-01", clml(acts[-1], "2021-01-01", ["Wash."]), logged=False)
+    monkeypatch.setattr("regwatch.sources.uk.client.CACHED_FOR", timedelta())
+    for listed in ([], [], [acts[-1]], []):
+        assert poll(uk, client, markers) == listed
+        assert (uk.count("metadata"), uk.count("document")) == (SECOND_OPINIONS, len(listed))
+
+
+@pytest.mark.parametrize(("acts", "logs", "metadata"), [(FEW_ACTS, 10, 10), (FEW_ACTS + 1, 1, 0)])
+def test_more_than_a_few_acts_share_one_log(uk, acts, logs, metadata):
+    markers = {f"ukpga/2099/{number}": "" for number in range(1, acts + 1)}
+    for act in markers:
+        publish(uk, act, 0)
+    client = client_of(uk)
+    poll(uk, client, markers)
+    assert poll(uk, client, markers) == []
+    assert (uk.count("log"), uk.count("metadata")) == (logs, metadata)
+
+
+def test_a_marker_of_the_first_release_is_read():
+    marker = log.Marker.read("2026-01-01T00:00:00+00:00 2020-01-08 enacted")
+    assert (marker.time.year, marker.versions) == (2026, {"2020-01-08", "enacted"})
+    assert log.Marker.read(str(marker)) == marker
 
 
 def test_a_version_that_the_cached_document_lacks_is_taken_from_the_log(uk):
@@ -146,6 +178,19 @@ def test_every_captured_document_lists_itself(corpus):
         assert file.stem in listed or (file.stem.isalpha() and listed & {*metadata.ORIGINALS})
         assert len(listed & {*metadata.ORIGINALS}) <= 1
         assert all(notice.instrument for notice in found.notices if notice.unapplied)
+
+
+def test_a_captured_table_of_contents_links_the_versions_that_its_act_does(corpus):
+    def linked(file):
+        return metadata.linked(xml.root(Answer("", {}, file.read_bytes())))
+
+    pairs = [
+        (file, whole)
+        for file in (corpus / "uk/clml").glob("*/*.contents.xml")
+        if (whole := file.with_name(file.name.replace(".contents", ""))).exists()
+    ]
+    assert len(pairs) >= 10
+    assert [file for file, whole in pairs if linked(file) != linked(whole)] == []
 
 
 def test_captured_feeds_are_read(uk, corpus):

@@ -73,7 +73,7 @@ class UkStandIn(StandIn):
 
     def kind_of(self, request):
         kinds = {"robots.txt": "robots", "update": "log", "all": "search"}
-        rest = "metadata" if request.path.endswith("/resources/data.xml") else "document"
+        rest = "metadata" if re.search("/(resources|contents)/", request.path) else "document"
         return kinds.get(request.path.split("/")[1], rest)
 
     def answer(self, request):
@@ -87,7 +87,7 @@ class UkStandIn(StandIn):
             return self._search(request.query.get("title", ""))
         path = request.path.removesuffix("/data.xml").strip("/")
         if request.kind == "metadata":
-            return self._metadata(path.removesuffix("/resources"))
+            return self._metadata(path.rpartition("/")[0])
         return self._document(path)
 
     def wrong_act(self, request):

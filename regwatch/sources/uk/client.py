@@ -30,6 +30,7 @@ from regwatch.sources.uk.metadata import ORIGINALS
 ALIASES = ("www.legislation.gov.uk", "legislation.gov.uk", "legislation.data.gov.uk")
 CACHED_FOR = timedelta(minutes=65)  # a document may be an hour behind the log
 FEW_ACTS = 10  # up to here, each act's own log is cheaper to read than the whole one
+SECOND_OPINIONS = FEW_ACTS  # in one poll, so that more acts than that take turns
 MAX_PAGES = 25  # of one act's log; past that, it is simply listed
 MAX_REBUFFS = 5  # acts in a row; the service is then down, and the rest are not asked after
 _ROBOTS_SECONDS = 24 * 3600
@@ -61,14 +62,16 @@ class Legislation:
     def check(self, acts: Sequence[Watched]) -> Iterator[tuple[str, Checked | SourceError]]:
         few, shared = len(acts) <= FEW_ACTS, sum(map(_cost, acts)) > FEW_ACTS
         whole = cache(lambda: self._whole_log(acts if shared else ()))
+        turns = set() if few else _longest_unconfirmed(acts)
         rebuffs: list[Checked | SourceError] = []
         for watched in acts:
             answer: Checked | SourceError
             try:
-                down = len(rebuffs) >= MAX_REBUFFS
-                answer = (
-                    rebuffs[-1] if down else self._check(watched, whole, shared=shared, few=few)
-                )
+                if len(rebuffs) >= MAX_REBUFFS:
+                    answer = rebuffs[-1]
+                else:
+                    turn = watched.act in turns
+                    answer = self._check(watched, whole, shared=shared, few=few, turn=turn)
             except SourceError as error:
                 answer = error
             rebuffed = isinstance(answer, Transient) and not isinstance(answer, BadAnswer)
@@ -171,9 +174,15 @@ class Legislation:
         return own.entries + whole().entries, bool(complete)
 
     def _check(
-        self, watched: Watched, whole: Callable[[], log.Stretch], *, shared: bool, few: bool
+        self,
+        watched: Watched,
+        whole: Callable[[], log.Stretch],
+        *,
+        shared: bool,
+        few: bool,
+        turn: bool,
     ) -> Checked:
-        before = Marker.read(watched.marker)
+        before, now = Marker.read(watched.marker), datetime.now(UTC)
         since = before.time if watched.marker else log.END
         entries, complete = self._log_of(watched, since, whole, shared)
         about = [entry for entry in entries if entry.act == watched.act and entry.matters]
@@ -182,23 +191,29 @@ class Legislation:
         named = {entry.version for entry in about if day(entry.version)}
         quiet = watched.marker and complete and not (watched.relist or news)
         if quiet and named <= before.versions:
-            linked = self._linked(watched.act) if few else set()
-            # With no second opinion, a log that has never named the act is too little to go on.
-            if (linked is None and about) or (linked is not None and linked <= before.versions):
-                return Checked(str(before.after(entries)))
+            linked = self._linked(watched.act) if few or turn else None
+            # With no second opinion, a log that has never named the act is too little to go on,
+            # unless there are too many acts to list.
+            unsupported = few and linked is None and not about
+            if not unsupported and before.versions.issuperset(linked or ()):
+                confirmed = now if turn else before.confirmed
+                return Checked(str(replace(before.after(entries), confirmed=confirmed)))
         listing = _with_news(self._listing(watched.act), news)
         marker = before.after(entries, named | {version.id for version in listing.versions})
         latest = max((entry.at for entry in about), default=log.BEGINNING)
-        stale_for = min(latest - datetime.now(UTC), timedelta()) + CACHED_FOR
-        return Checked(str(marker), replace(listing, settles_in=max(0, stale_for.total_seconds())))
+        stale_for = min(latest - now, timedelta()) + CACHED_FOR
+        listing = replace(listing, settles_in=max(0, stale_for.total_seconds()))
+        return Checked(str(replace(marker, confirmed=now)), listing)
 
     def _linked(self, act: str) -> set[str] | None:
         """The dated versions in the act's metadata: a second opinion, for the log may lag."""
-        try:
-            answer = self.http.request(f"/{act}/resources/data.xml")
-            return {name for name in metadata.linked(xml.root(answer)) if day(name)}
-        except SourceError:
-            return None
+        # The table of contents has the same links, but may be far longer.
+        with suppress(SourceError):
+            for part in ("resources", "contents"):
+                with suppress(NotFound):
+                    answer = self.http.request(f"/{act}/{part}/data.xml")
+                    return set(filter(day, metadata.linked(xml.root(answer))))
+        return None
 
     def _listing(self, act: str) -> Listing:
         try:
@@ -224,6 +239,14 @@ def _has_own_log(act: str) -> bool:
 def _cost(watched: Watched) -> int:
     """In pages of the log. An act with no log of its own costs a whole document."""
     return 1 if _has_own_log(watched.act) else MAX_PAGES
+
+
+def _longest_unconfirmed(acts: Sequence[Watched]) -> set[str]:
+    """Those whose turn it is. None is asked after while the cache would give the same answer."""
+    cached = datetime.now(UTC) - CACHED_FOR
+    times = {w.act: Marker.read(w.marker).confirmed for w in acts if w.marker and not w.relist}
+    due = sorted((act for act in times if times[act] < cached), key=times.__getitem__)
+    return set(due[:SECOND_OPINIONS])
 
 
 def _with_news(listing: Listing, news: list[log.Entry]) -> Listing:

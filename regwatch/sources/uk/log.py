@@ -41,20 +41,23 @@ class Marker:
 
     time: datetime
     versions: frozenset[str]
+    confirmed: datetime  # when it was last listed, or had its turn for a second opinion
 
     @classmethod
     def read(cls, text: str) -> "Marker":
+        text, _, turn = text.partition(" @")
         time, *versions = text.split() or [BEGINNING.isoformat()]
-        return cls(datetime.fromisoformat(time), frozenset(versions))
+        confirmed = datetime.fromisoformat(turn) if turn else BEGINNING
+        return cls(datetime.fromisoformat(time), frozenset(versions), confirmed)
 
     def after(self, entries: Iterable[Entry], versions: Iterable[str] = ()) -> "Marker":
         # One entry dated centuries ahead must not hide every later one.
         believable = datetime.now(UTC) + timedelta(days=1)
         times = [entry.at for entry in entries if entry.at < believable]
-        return Marker(max([self.time, *times]), self.versions.union(versions))
+        return Marker(max([self.time, *times]), self.versions.union(versions), self.confirmed)
 
     def __str__(self) -> str:
-        return " ".join([self.time.isoformat(), *sorted(self.versions)])
+        return " ".join([self.time.isoformat(), *sorted(self.versions), f"@{self.confirmed}"])
 
 
 def pages(http: Http, act: str = "") -> Iterator[tuple[list[Entry], bool]]:

@@ -24,8 +24,9 @@ def version_named(title: str) -> str:
 
 
 def linked(element: xml.Element) -> set[str]:
-    """The English versions that it links to."""
-    return set(map(version_named, _link_titles(element))) - {""}
+    """The English versions that it links to, and the one that it is, which may have no link."""
+    titles = [*_link_titles(element), xml.text(element, ".//dct:valid")]
+    return set(map(version_named, titles)) - {""}
 
 
 def listing(document: xml.Element) -> Listing:
@@ -33,10 +34,8 @@ def listing(document: xml.Element) -> Listing:
     if metadata is None:
         raise BadAnswer("legislation.gov.uk sent a document without its metadata.")
     names = linked(metadata)
-    # A document does not always list the version that it is.
-    if valid := version_named(xml.text(metadata, "dct:valid")):
-        names.add(valid)
-    elif names.isdisjoint(ORIGINALS):
+    # An original has no date to be named by.
+    if not version_named(xml.text(metadata, "dct:valid")) and names.isdisjoint(ORIGINALS):
         served = xml.text(metadata, "dc:identifier").rpartition("/")[2]
         names.add(served if served in ORIGINALS else "enacted")
     made = day(
