@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from django.utils.text import Truncator
+
 from classifier.prediction import DUTIES
 from regwatch.analysis import wording
 from regwatch.analysis.reading import Group, frames_list
@@ -134,8 +136,7 @@ def runs(redline: tuple[Span, ...]) -> list[Run]:
 
 
 def shorten(text: str, most: int) -> str:
-    words = text.split()
-    return " ".join(words if len(words) <= most else [*words[:most], "…"])
+    return Truncator(text).words(most, truncate=" …")
 
 
 def _ends(text: str, each: int) -> str:

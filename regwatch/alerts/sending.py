@@ -78,6 +78,8 @@ def _verdict(error: OSError | ValueError) -> NotSent:
 
 
 def _explain(error: Exception) -> str:
+    if isinstance(error, UnicodeError):  # its own words would quote the password
+        return "EMAIL_URL needs a valid host name, and a user name and password in ASCII."
     if not isinstance(error, smtplib.SMTPResponseException):
         return f"The mail server could not be used: {error}"
     words = error.smtp_error

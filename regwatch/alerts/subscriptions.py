@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from regwatch.accounts.models import User
-from regwatch.acts.models import Act, Event
+from regwatch.acts.models import Act, Event, Search
 from regwatch.alerts.models import Delivery, Frequency, Preferences, Subscription
 
 HEALTH = (Event.Kind.FAILING, Event.Kind.RECOVERED)
@@ -56,6 +56,13 @@ def unsubscribe(user: User, act: Act) -> Subscription:
     subscription = subscription_of(user, act)
     subscription.frequency = Frequency.NEVER
     return save_subscription(subscription)
+
+
+@transaction.atomic
+def unfollow(user: User, search: Search) -> None:
+    search.followers.remove(user)
+    if not search.followers.exists():
+        search.delete()
 
 
 @transaction.atomic

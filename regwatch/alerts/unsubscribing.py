@@ -2,9 +2,10 @@
 
 from django.db import transaction
 
+from regwatch.acts.models import Search
 from regwatch.alerts.models import Email, Preferences
 from regwatch.alerts.sections import name_of
-from regwatch.alerts.subscriptions import unsubscribe
+from regwatch.alerts.subscriptions import unfollow, unsubscribe
 from regwatch.audit.trail import Topic, record
 
 
@@ -25,9 +26,8 @@ def stop(email: Email) -> None:
     if email.act:
         unsubscribe(user, email.act)
     elif email.kind == Email.Kind.NEW_ACTS:
-        for delivery in email.deliveries.select_related("event__search"):
-            if search := delivery.event.search:
-                search.followers.remove(user)
+        for search in Search.objects.filter(pk__in=email.deliveries.values("event__search")):
+            unfollow(user, search)
     else:
         choice = {"health": False} if email.kind == Email.Kind.HEALTH else {"stopped": True}
         Preferences.objects.update_or_create(choice, user=user)

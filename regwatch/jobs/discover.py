@@ -66,7 +66,7 @@ def find(words: str, *, ask_publishers: bool = True) -> Findings:
 @transaction.atomic
 def follow(user: User, source: str, words: str = "", subject: str = "", under: str = "") -> Search:
     """Tell the user of acts that meet all these conditions, from now on."""
-    words, subject, under = _tidy(words).lower(), _tidy(subject), under.strip() and identify(under)
+    words, subject, under = _tidy(words.lower()), _tidy(subject), under.strip() and identify(under)
     if not (subject or under or any(char.isalnum() for char in words)):
         raise InvalidSearch("Give some title words, a EuroVoc subject, or a parent act.")
     if (source != Source.EURLEX and (subject or under)) or source_of(under or "3") != Source.EURLEX:
@@ -78,13 +78,6 @@ def follow(user: User, source: str, words: str = "", subject: str = "", under: s
     if created:
         discover.enqueue(search.pk)
     return search
-
-
-@transaction.atomic
-def unfollow(user: User, search: Search) -> None:
-    search.followers.remove(user)
-    if not search.followers.exists():
-        search.delete()
 
 
 @task("discover")

@@ -85,9 +85,13 @@ def failing_searches() -> list[str]:
 
 
 def _failing_mail() -> list[str]:
-    # One refused address is shown beside its email; this is for a mail server that takes none.
+    """One refused address is shown beside its email; this is for a mail server that takes none."""
     if waiting := Email.objects.failing().filter(state=Email.State.QUEUED).count():
         return [f"{waiting} email{pluralize(waiting)} could not be sent, and will be tried again."]
+    # A server that will not relay for us says so as a final refusal of each address.
+    refused = Email.objects.filter(state=Email.State.REFUSED).aggregate(at=Max("created"))["at"]
+    if refused and not Email.objects.filter(state=Email.State.SENT, sent__gte=refused).exists():
+        return ["The mail server refused the last email. An admin can try it again or give up."]
     return []
 
 

@@ -10,6 +10,7 @@ from regwatch.acts.models import Event, Search
 from regwatch.alerts.announce import announce
 from regwatch.alerts.models import Delivery, Email, Frequency, Preferences, Subscription
 from regwatch.alerts.subscriptions import subscribe, subscribed_acts, unsubscribe
+from regwatch.alerts.unsubscribing import stop
 from regwatch.jobs import report as report_job
 from regwatch.jobs.deliver import deliver_now
 from regwatch.reports.models import Report
@@ -186,3 +187,15 @@ def test_new_acts_go_to_the_searchs_followers_in_one_email(admin, reader):
     email = Email.objects.get()
     assert email.user == reader and "2 found" in email.subject
     assert "CELEX:32099R0007" in email.text and "CELEX:32099R0008" in email.text
+
+
+def test_a_search_ends_when_its_last_follower_stops_it_from_an_email(admin, reader):
+    search = Search.objects.create(source="eu", words="zoos")
+    search.followers.add(admin, reader)
+    happen(None, "new-act", search=search, instrument="32099R0007")
+    deliver_now()
+    stop(reader.emails.get())
+    assert search.followers.get() == admin
+    for _ in range(2):
+        stop(admin.emails.get())
+    assert not Search.objects.exists()

@@ -1,6 +1,5 @@
 """Getting an email to a real mail server, whatever it answers."""
 
-import importlib.util
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,8 +14,10 @@ from regwatch.alerts.models import Email
 from regwatch.alerts.subscriptions import subscribe, subscription_of, unsubscribe
 from regwatch.audit.models import Entry
 from regwatch.jobs.deliver import deliver_now, gather, send
+from regwatch.jobs.health import health
 from regwatch.jobs.runner import drain
 from tests.alerts.conftest import FENCE, REPORT_10, REPORT_30, SCOPE, amend, happen
+from tests.environment import settings_under
 from tests.smtp import MailServer, text_of
 
 
@@ -78,12 +79,23 @@ def test_a_refused_address_holds_up_nobody_and_waits_for_an_admin(act, admin, re
     smtp.refusals.clear()
     deliver_now()
     assert [message["To"] for message in smtp.messages] == [reader.email]
+    assert health().healthy
 
     client.force_login(admin)
     assert "550 No such user" in client.get(reverse("deliveries")).text
     client.post(reverse("resolve-emails"))
     deliver_now()
     assert len(smtp.to(admin.email)) == 1
+
+
+def test_a_server_that_refuses_every_address_is_a_failure_of_monitoring(changed, smtp):
+    smtp.refusals["RCPT"] = "554 Relay access denied"
+    deliver_now()
+    assert "mail server refused" in health().problems[0]
+    smtp.refusals.clear()
+    outbox.retry_failing()
+    deliver_now()
+    assert len(smtp.messages) == 1 and health().healthy
 
 
 def test_an_admin_can_give_up_on_a_refused_email(changed, admin, smtp, client):
@@ -193,14 +205,6 @@ def test_one_click_on_a_health_notice_leaves_alerts_about_the_law(act, admin, sm
     assert len(smtp.messages) == 2 and "altered" in smtp.messages[1]["Subject"]
 
 
-def mail_settings(monkeypatch, url):
-    monkeypatch.setenv("EMAIL_URL", url)
-    spec = importlib.util.find_spec("regwatch.settings.mail")
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
 @pytest.mark.parametrize(
     ("url", "port", "starttls", "ssl", "password"),
     [
@@ -211,16 +215,16 @@ def mail_settings(monkeypatch, url):
         ("smtps://me:pw@mail.example", 465, False, True, "pw"),
     ],
 )
-def test_email_url_is_read(monkeypatch, url, port, starttls, ssl, password):
-    read = mail_settings(monkeypatch, url)
-    found = (read.EMAIL_PORT, read.EMAIL_USE_TLS, read.EMAIL_USE_SSL, read.EMAIL_HOST_PASSWORD)
-    assert found == (port, starttls, ssl, password)
+def test_email_url_is_read(url, port, starttls, ssl, password):
+    read = settings_under("mail", EMAIL_URL=url)
+    found = [read[f"EMAIL_{name}"] for name in ("PORT", "USE_TLS", "USE_SSL", "HOST_PASSWORD")]
+    assert found == [port, starttls, ssl, password]
 
 
 @pytest.mark.parametrize(
     "url", ["mail.example", "imap://mail.example", "smtp://", "smtp://me:sec/ret@mail.example"]
 )
-def test_a_malformed_email_url_is_refused_without_repeating_it(monkeypatch, url):
+def test_a_malformed_email_url_is_refused_without_repeating_it(url):
     with pytest.raises(ImproperlyConfigured, match="EMAIL_URL must look like") as refusal:
-        mail_settings(monkeypatch, url)
+        settings_under("mail", EMAIL_URL=url)
     assert "sec" not in str(refusal.value)

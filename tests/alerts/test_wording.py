@@ -3,11 +3,12 @@
 import re
 from datetime import date
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
-from regwatch.acts.models import Act
+from regwatch.acts.models import Act, Search
 from regwatch.alerts import excerpts
 from regwatch.alerts.models import Email, Frequency
 from regwatch.jobs.deliver import deliver_now
@@ -107,6 +108,30 @@ def test_markup_and_line_breaks_in_an_act_stay_text(act, admin, smtp):
     assert message["Subject"].strip().startswith(odd)
     assert flat(page.body.text_content()).count(odd) >= 2
     assert flat(text_of(message)).count(odd) >= 2
+
+
+@pytest.mark.parametrize("frequency", [Frequency.AT_ONCE, Frequency.WEEKLY])
+def test_they_stay_text_in_notices_searches_and_digests(act, admin, smtp, clock, frequency):
+    odd = "<img src=x> {% now 'Y' %} {0} %s =1+1"
+    typed = f"{odd}\r\nBcc: else@example.com\r\n.\r\n\x1b[2J"
+    Act.objects.update(title=typed)
+    choose(admin, act, frequency=frequency)
+    deliver_now()
+    search = Search.objects.create(source="uk", words=typed)
+    search.followers.add(admin)
+    happen(act, "pending", title=typed, instrument=typed, details={"citations": [typed]})
+    happen(act, "failing", title=typed, details={"problem": typed, "acts": [act.pk]})
+    for number in (2, 3):
+        happen(None, "new-act", search=search, instrument=f"uksi/2099/{number}", title=typed)
+    clock("2099-01-01T12:00Z")
+    deliver_now()
+
+    assert len(smtp.messages) == 3
+    for message in smtp.messages:
+        page = html.fromstring(html_of(message))
+        assert not page.xpath("//img") and message["Bcc"] is None
+        for words in (message["Subject"], page.body.text_content(), text_of(message)):
+            assert odd in flat(words) and "\x1b" not in words
 
 
 def test_prospective_text_is_marked_and_alerts_again_when_it_commences(db, admin):

@@ -3,7 +3,8 @@ from django.utils import timezone
 
 from regwatch.acts.models import Search
 from regwatch.alerts.models import Delivery
-from regwatch.jobs.discover import InvalidSearch, find, follow, unfollow
+from regwatch.alerts.subscriptions import unfollow
+from regwatch.jobs.discover import Findings, InvalidSearch, find, follow
 from regwatch.jobs.health import health
 from regwatch.jobs.round import run_round
 from regwatch.jobs.watch import identify
@@ -57,6 +58,17 @@ def test_a_search_that_cannot_work_says_so(publishers, reader):
     unfollow(reader, search)
     assert not Search.objects.exists()
     assert health().healthy
+
+
+def test_a_search_of_the_greatest_length_is_taken(reader):
+    assert follow(reader, "eu", words="a" * 200).words == "a" * 200
+
+
+def test_what_is_typed_is_only_ever_searched_for(publishers, eurlex, uk):
+    typed = "zoos\\ }} #\r\n&page=2 <b> {0} %s"
+    publish(eurlex, EU_ACT, 0)
+    assert find(typed) == Findings([], [])
+    assert uk.requests[-1].query == {"title": " ".join(typed.split()), "results-count": "20"}
 
 
 @pytest.mark.parametrize(
