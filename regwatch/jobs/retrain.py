@@ -116,7 +116,7 @@ def _train(run: Run, parent: TrainedModel, folder: Path) -> None:
     order = Order(
         options=run.options,
         parent=str(folder_of(parent)),
-        parent_learnt=earlier.learnt if earlier else "",
+        parent_learnt=earlier.digests if earlier else [],
         parent_rules=[*earlier.rules, *earlier.inherited_rules] if earlier else [],
         corrections=[Example.labelled(row.text, row.label) for row in corrections.rows()],
         uploaded=[Example.labelled(text, label) for text, label in uploaded],
@@ -145,6 +145,7 @@ def _keep(run: Run, parent: TrainedModel, outcome: Outcome, stored: Stored, fold
         "rules": [asdict(rule) for rule in outcome.rules],
         "inherited": [asdict(rule) for rule in outcome.inherited],
         "trials": [asdict(trial) for trial in outcome.trials],
+        "learnt_without_file": outcome.learnt_without_file,
         "compared": len(stored.texts),
         "stored": stored.total,
         "alerts": stored.alerts(parent, after),

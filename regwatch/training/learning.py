@@ -68,7 +68,7 @@ class Learner:
             0.03, f"Corrections: {len(self.learnt)} to learn, {len(self.held_back)} held back."
         )
         digest = lessons.digest(self.learnt)
-        unchanged = not self.full and (not self.learnt or digest == self.order.parent_learnt)
+        unchanged = not self.full and (not self.learnt or digest in self.order.parent_learnt)
         rules = [] if unchanged else self._house_rules()
         # The parent already follows its own rules, so they are not found again. They still
         # overrule the labels of the check set and the data set.
@@ -97,6 +97,7 @@ class Learner:
             inherited=inherited,
             trials=shown,
             learnt=digest,
+            learnt_without_file=lessons.digest(lessons.split(self.order.corrections)[0]),
             predictions=[] if unchanged else self._stored_predictions(candidate),
         )
 

@@ -89,6 +89,11 @@ class Run(models.Model):
         return list(map(Rule.from_json, self.findings["inherited"]))
 
     @property
+    def digests(self) -> list[str]:
+        """Of all that it learnt, and of the team's corrections alone."""
+        return [self.learnt, self.findings.get("learnt_without_file", self.learnt)]
+
+    @property
     def is_open(self) -> bool:
         return self.state in (self.State.WAITING, self.State.RUNNING)
 

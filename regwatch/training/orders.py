@@ -18,7 +18,7 @@ ORDER, OUTCOME, CANDIDATE = "order.json", "outcome.json", "candidate"
 class Order:
     options: Options
     parent: str  # its folder
-    parent_learnt: str  # the digest of the corrections that the parent was trained on
+    parent_learnt: list[str]  # digests of the sets of corrections that the parent has learnt
     corrections: list[Example]  # each reviewer's latest
     uploaded: list[Example]
     stored: list[str]  # in no order, so that its beginning is a fair sample
@@ -47,6 +47,7 @@ class Outcome:
     inherited: list[Rule]
     trials: list[Trial]
     learnt: str
+    learnt_without_file: str  # what the next run has to learn, unless there is news
     predictions: list[Prediction]  # for the order's stored statements; none if nothing was trained
 
     def write(self, folder: Path) -> None:

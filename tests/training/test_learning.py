@@ -28,7 +28,7 @@ def learn(tmp_path, monkeypatch):
     tiny().save(tmp_path / "parent")
 
     def learn(corrections=(), options=Options(), uploaded=(), stored=STORED, **fields):  # noqa: B008
-        fields = {"parent_learnt": ""} | fields
+        fields = {"parent_learnt": []} | fields
         parent = str(tmp_path / "parent")
         order = Order(
             options, parent, corrections=corrections, uploaded=uploaded, stored=stored, **fields
@@ -92,7 +92,7 @@ def test_random_corrections_are_flagged_as_worse(learn):
 
 
 def test_corrections_that_the_parent_has_learnt_are_nothing_new(learn):
-    outcome, candidate = learn(RULE, parent_learnt=lessons.digest(lessons.split(RULE)[0]))
+    outcome, candidate = learn(RULE, parent_learnt=[lessons.digest(lessons.split(RULE)[0])])
     assert outcome.grounds[0] == "There was nothing new to learn."
     assert candidate.name == tiny().name
 

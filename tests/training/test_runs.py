@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import pytest
 
+from classifier.files import Row
 from regwatch.alerts.models import Subscription
 from regwatch.audit.models import Entry
 from regwatch.jobs import retrain
@@ -14,9 +15,11 @@ from regwatch.jobs.rescore import finish, promote
 from regwatch.jobs.runner import drain
 from regwatch.labels.models import TrainedModel
 from regwatch.labels.registry import active_model
+from regwatch.training import replay
+from regwatch.training.learning import Learner
 from regwatch.training.models import Run
 from regwatch.training.options import Options
-from regwatch.training.orders import Order
+from regwatch.training.orders import CANDIDATE, Order
 from regwatch.training.process import TrainingFailed
 from regwatch.training.rules import Rule
 from regwatch.training.switching import Refused
@@ -103,6 +106,28 @@ def test_a_run_hands_on_the_rules_of_its_parent(first, second, admin, monkeypatc
     retrain.start(Options(), "by a test")
     drain(retrain.retrain)
     assert handed == rules
+
+
+def test_corrections_learnt_beside_a_file_are_nothing_new_with_or_without_it(
+    news, admin, monkeypatch
+):
+    def train_here(order, folder, _):
+        return Learner(order, lambda *_: None).run(folder / CANDIDATE)
+
+    def finished(rows=()):
+        run = retrain.start(Options(), "by a test", rows=rows)
+        drain(retrain.retrain)
+        run.refresh_from_db()
+        return run
+
+    monkeypatch.setattr(retrain, "train_apart", train_here)
+    monkeypatch.setattr(replay, "REPLAYED", 100)
+    correct({statement(words): "power" for words in sentences("may")[:4]}, admin)
+    file = [Row(words, "right") for words in sentences("shall")[:4]]
+    finish(promote(finished(file).candidate, admin, "To try it."))
+    assert [finished().verdict, finished(file).verdict] == ["same", "same"]
+    correct({statement(words): "power" for words in sentences("may")[4:8]}, admin)
+    assert finished().verdict in ("worse", "too-few")
 
 
 def test_runs_take_turns(first):
