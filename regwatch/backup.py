@@ -17,6 +17,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from django.apps import apps
 from django.apps.registry import Apps
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
@@ -38,6 +39,8 @@ SCAFFOLDING = {
     "labels.trainedmodel",
     "sessions.session",
 }
+# A member's checksum is checked only at its end, so a damaged row may be read first.
+_DAMAGE = (BadZipFile, EOFError, KeyError, TypeError, ValidationError, ValueError, zlib.error)
 
 Table = type[models.Model]
 Counts = dict[str, int]
@@ -75,7 +78,7 @@ def restore(file: IO[bytes]) -> Counts:
                 raise BackupError("it is not a backup that this release of regwatch can read")
             key = archive.read("secret-key") if "secret-key" in archive.namelist() else None
             _load_all(_tables(_migrated_like(manifest)), archive, manifest["rows"])
-    except (BadZipFile, EOFError, KeyError, ValueError, zlib.error) as error:
+    except _DAMAGE as error:
         raise BackupError(f"it is damaged, or not a regwatch backup: {error}") from error
     if key:
         (settings.HOME / "secret-key").touch(mode=0o600)

@@ -70,7 +70,7 @@ def _listen(host: str, port: int) -> Callable[[], None]:
             ident="regwatch",
             # Django reads X-Forwarded-Proto itself, and only when REGWATCH_URL is https.
             clear_untrusted_proxy_headers=False,
-            max_request_body_size=settings.MAX_REQUEST_BYTES,
+            max_request_body_size=settings.MAX_REQUEST_BYTES + 1,  # the least that it refuses
         )
     except OSError as error:
         raise RuntimeError(f"cannot listen on {host}:{port}: {error.strerror}") from error

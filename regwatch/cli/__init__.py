@@ -11,6 +11,7 @@ from functools import partial
 import click
 
 from regwatch import __version__
+from regwatch.cli._output import say
 
 _MODULES = {
     module.name.rstrip("_").replace("_", "-"): module.name
@@ -62,5 +63,5 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    click.echo(f"regwatch: {' '.join(message.split())}", err=True)
+    say(f"regwatch: {' '.join(message.split())}", err=True)
     sys.exit(status)

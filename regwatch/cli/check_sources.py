@@ -1,5 +1,7 @@
 import click
 
+from regwatch.cli._output import say
+
 # Both have been amended, and are held in every format that regwatch reads.
 _USUAL = ("32015L0849", "ukpga/1998/42")
 
@@ -20,11 +22,11 @@ def command(identifiers: tuple[str, ...], words: str) -> None:
     failed = []
     for act in [identify(text) for text in identifiers or _USUAL]:
         source = source_of(act)
-        click.echo(f"{source.label}, at {origin_of(source)}")
+        say(f"{source.label}, at {origin_of(source)}")
         for step in probe(client_for(source), act, words):
-            click.echo(f"  {'FAILED' if step.advice else 'ok':6}  {step.name}: {step.outcome}")
+            say(f"  {'FAILED' if step.advice else 'ok':6}  {step.name}: {step.outcome}")
             if step.advice:
-                click.echo(f"          {step.advice}")
+                say(f"          {step.advice}")
                 failed.append(f"{source.label} ({step.name})")
     if failed:
         raise click.ClickException(f"failed: {', '.join(failed)}")

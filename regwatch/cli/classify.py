@@ -5,6 +5,8 @@ from typing import BinaryIO
 
 import click
 
+from regwatch.cli._output import say
+
 
 @click.command()
 @click.argument("file", type=click.File("rb"), default="-")
@@ -31,4 +33,4 @@ def command(file: BinaryIO, as_json: bool, model: Path | None) -> None:
             else:
                 chance = prediction.probabilities[prediction.label]
                 doubt = "?" if prediction.uncertain else ""
-                click.echo(f"{prediction.label}\t{chance:.2f}{doubt}\t{text}")
+                say(f"{prediction.label}\t{chance:.2f}{doubt}\t{text}")

@@ -3,6 +3,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from regwatch.cli._output import say
+
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -13,7 +15,7 @@ def command() -> None:
 
 
 def _warn(message: str) -> None:
-    click.echo(f"Skipped {message}", err=True)
+    say(f"Skipped {message}", err=True)
 
 
 def _in_home(folder: Path | None) -> Path:

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import click
 
+from regwatch.cli._output import say
+
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
@@ -17,7 +19,7 @@ def command(files: tuple[Path, ...]) -> None:
         if isinstance(outcome, Exception):
             refused.append(f"{file}: {outcome}")
             outcome = f"refused: {outcome}"
-        click.echo(f"{file}: {outcome}")
+        say(f"{file}: {outcome}")
     if refused:
         others = f" (and {len(refused) - 1} more refused)" if len(refused) > 1 else ""
         raise click.ClickException(refused[0] + others)

@@ -1,5 +1,7 @@
 import click
 
+from regwatch.cli._output import say
+
 
 @click.command()
 @click.option(
@@ -20,8 +22,8 @@ def command(sweep: bool) -> None:
     for event in done.events:
         facts = (event.act and event.act.identifier, event.version, event.instrument)
         about = " ".join(str(fact) for fact in facts if fact) or event.title
-        click.echo(f"{event.get_kind_display()}: {about}")
-    click.echo(
+        say(f"{event.get_kind_display()}: {about}")
+    say(
         f"Checked {done.acts} act{pluralize(done.acts)}, "
         f"and stored {done.new_texts} new version{pluralize(done.new_texts)}."
     )

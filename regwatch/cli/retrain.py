@@ -3,6 +3,7 @@ from typing import Any, BinaryIO
 
 import click
 
+from regwatch.cli._output import say
 from regwatch.training.options import ARCHITECTURE_NAMES, LOSSES, Options
 
 
@@ -23,15 +24,15 @@ from regwatch.training.options import ARCHITECTURE_NAMES, LOSSES, Options
 )
 def command(labels: BinaryIO | None, skip_bad_rows: bool, **chosen: Any) -> None:
     """Train a candidate on the team's corrections. The active model is left alone."""
-    from classifier.files import read_labelled
+    from classifier.files import MAX_BYTES, read_labelled
     from regwatch.home import open_home
 
     options = Options(**{name: value for name, value in chosen.items() if value})
     if not options.architecture and options != Options():
         raise click.UsageError("--loss, --epochs, --encoder and --fresh-vectors need --full.")
-    file = read_labelled(labels.read()) if labels else None
+    file = read_labelled(labels.read(MAX_BYTES + 1)) if labels else None
     for error in file.errors if file else ():
-        click.echo(error)
+        say(str(error))
     if file and file.errors and not (skip_bad_rows and file.rows):
         raise click.ClickException(
             f"The file has bad rows ({len(file.errors)}). Mend them, or give --skip-bad-rows. "
@@ -76,6 +77,7 @@ def _follow(run_id: int, ended: threading.Event) -> None:
     while not last:
         last = ended.wait(0.5)
         log = Run.objects.values_list("log", flat=True).get(pk=run_id)
-        click.echo(log[shown:], nl=False)
+        for line in log[shown:].splitlines():
+            say(line)
         shown = len(log)
     connection.close()

@@ -2,6 +2,8 @@ import json
 
 import click
 
+from regwatch.cli._output import say
+
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
@@ -38,4 +40,4 @@ def command(as_json: bool) -> None:
         click.echo(f"{publisher.name:23}last good check: {last}")
     click.echo(f"{'Healthy':23}{'yes' if state.healthy else 'no'}")
     for problem in state.problems:
-        click.echo(f"  {problem}")
+        say(f"  {problem}")

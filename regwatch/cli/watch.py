@@ -1,5 +1,7 @@
 import click
 
+from regwatch.cli._output import say
+
 
 @click.command()
 @click.argument("identifiers", metavar="ID...", nargs=-1, required=True)
@@ -27,7 +29,7 @@ def command(identifiers: tuple[str, ...], stop: bool) -> None:
         for act in acts:
             unwatch(act)
             record(Topic.WATCH, "Stopped watching, from the command line.", act=act.identifier)
-            click.echo(f"{act.identifier}: no longer watched")
+            say(f"{act.identifier}: no longer watched")
         return
 
     watched = [watch(identifier) for identifier in wanted]
@@ -37,15 +39,13 @@ def command(identifiers: tuple[str, ...], stop: bool) -> None:
     for asked in watched:
         now = Act.objects.filter(pk=asked.pk).first()
         if now is None:
-            click.echo(f"{asked.identifier}: watching it already, under the publisher's own name")
+            say(f"{asked.identifier}: watching it already, under the publisher's own name")
         elif now.listed:
             count = now.versions.count()
-            click.echo(
-                f"{now.identifier}: watching {now.short_title} ({count} version{pluralize(count)})"
-            )
+            say(f"{now.identifier}: watching {now.short_title} ({count} version{pluralize(count)})")
         else:
-            click.echo(f"{now.identifier}: watching, but not listed yet. {now.problem}".strip())
+            say(f"{now.identifier}: watching, but not listed yet. {now.problem}".strip())
     crashed = Job.objects.filter(task__in=[poll.name for poll in POLLS.values()]).exclude(error="")
     if job := crashed.first():
         raise click.ClickException(f"the acts are watched, but their check failed: {job.error}")
-    click.echo("`regwatch serve` or `regwatch poll` fetches the texts.")
+    say("`regwatch serve` or `regwatch poll` fetches the texts.")

@@ -2,6 +2,7 @@ import json
 import stat
 
 import pytest
+import requests
 from click.testing import CliRunner
 
 from classifier import LABELS
@@ -39,6 +40,14 @@ def test_import_stores_the_good_files_and_names_the_bad_one_in_one_line(tmp_path
 def test_a_bad_setting_is_one_plain_line(tmp_path, setting, cause):
     (line,) = Installation(tmp_path, **setting).run("status", status=1).stderr.splitlines()
     assert cause in line
+
+
+def test_a_request_may_be_as_large_as_the_limit(tmp_path):
+    (tmp_path / "small.py").write_text("from regwatch.settings import *\nMAX_REQUEST_BYTES = 1000")
+    with Installation(tmp_path, DJANGO_SETTINGS_MODULE="small") as regwatch:
+        regwatch.start_site("web")
+        answers = [requests.get(f"{regwatch.url}/healthz", data=b" " * n) for n in (1000, 1001)]
+    assert [answer.status_code for answer in answers] == [200, 413]
 
 
 @pytest.mark.parametrize(

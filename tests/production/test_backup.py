@@ -121,10 +121,12 @@ def test_a_bad_backup_is_refused_and_an_earlier_releases_is_brought_up_to_date(o
     cut = tmp_path / "cut.zip"
     cut.write_bytes(earlier.read_bytes()[:-100])
     short = {"reports.change.jsonl": lambda data: data.split(b"\n", 1)[1]}
+    garbled = {"acts.act.jsonl": lambda data: data.replace(b"+00:00", b"+zz:00")}
     later = {"manifest.json": lambda data: data.replace(b"0001_initial", b"9999_later", 1)}
     refusals = {
         cut: "damaged",
         rewritten(earlier, tmp_path / "short.zip", **short): "rows of reports.change",
+        rewritten(earlier, tmp_path / "garbled.zip", **garbled): "damaged",
         rewritten(earlier, tmp_path / "later.zip", **later): "later release",
     }
     with installation(tmp_path) as new:

@@ -1,5 +1,6 @@
 import pytest
 from click.testing import CliRunner
+from django.utils import timezone
 
 from regwatch import example
 from regwatch.acts.models import Act, Event, Snapshot
@@ -9,7 +10,7 @@ from regwatch.jobs.round import run_round
 from regwatch.law.identifiers import InvalidIdentifier
 from regwatch.reports.models import Change, Report
 from tests.sources.conftest import EU_ACT, UK_ACT, publish
-from tests.standins.invented import duties, formex, xhtml
+from tests.standins.invented import clml, duties, formex, xhtml
 
 
 @pytest.fixture
@@ -87,3 +88,11 @@ def test_the_example_goes_through_the_pipeline_and_leaves_nothing(publishers, eu
     assert kinds == {"added", "removed", "modified", "moved", "commenced"}
     remove_example()
     assert not (Act.objects.exists() or Snapshot.objects.exists() or Report.objects.exists())
+
+
+def test_a_publishers_words_cannot_steer_the_terminal(run, uk):
+    title = "Zoos \x9b2J{0} %s <b>"
+    uk.publish(UK_ACT, "enacted", clml(UK_ACT, "enacted", duties(0), title=title))
+    assert "watching Zoos \ufffd2J{0} %s <b> (1 version)" in run("watch", UK_ACT).stdout
+    Act.objects.update(failing_since=timezone.now(), problem="Down\nHealthy  yes\x1b[2J")
+    assert run("status").stdout.endswith(" Down Healthy  yes\ufffd[2J\n")
