@@ -17,6 +17,7 @@ RUN useradd --uid 10001 --create-home regwatch && install --directory --owner re
 COPY --from=build /opt/regwatch /opt/regwatch
 ENV PATH=/opt/regwatch/bin:$PATH REGWATCH_HOME=/data PYTHONUNBUFFERED=1
 USER 10001
+VOLUME /data
 WORKDIR /data
 EXPOSE 8000
 CMD ["regwatch", "serve", "--host", "0.0.0.0"]
