@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from regwatch.accounts.models import User
-from regwatch.acts.models import Statement, Version
+from regwatch.acts.models import Snapshot, Statement, Version
 from regwatch.acts.store import document_of, new_snapshot
 from regwatch.jobs.queue import URGENT, commit, current_job, task
 from regwatch.labels.models import Explanation, TrainedModel
@@ -18,9 +18,15 @@ COMPARE_ATTEMPTS = 2
 
 
 @transaction.atomic
-def request_comparison(old: Version, new: Version, user: User) -> Report:
-    """The report between two versions that have `text_from`. It may still be waiting."""
-    before, after = pair(*(texts_by_format(list(v.snapshots.all())) for v in (old, new)))
+def request_comparison(
+    old: Version, new: Version, user: User, *, old_text: Snapshot | None = None
+) -> Report:
+    """The report between two versions that have `text_from`. It may still be waiting.
+
+    `old_text` starts it from an earlier issue of the old version.
+    """
+    olds, news = (texts_by_format(list(v.snapshots.all())) for v in (old, new))
+    before, after = pair({old_text.format: old_text} if old_text else olds, news)
     usable = Report.objects.filter(state__in=[Report.State.READY, Report.State.WAITING])
     if found := usable.filter(old_snapshot=before, new_snapshot=after).first():
         return found

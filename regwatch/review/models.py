@@ -1,4 +1,5 @@
 from datetime import date
+from functools import cached_property
 
 from django.conf import settings
 from django.db import models
@@ -6,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from classifier.prediction import DUTIES
-from regwatch.acts.models import Act, Statement, Version
+from regwatch.acts.models import Act, Snapshot, Statement, Version
 from regwatch.labels.models import LABEL_CHOICES, TrainedModel
 from regwatch.reports.models import Change, Report
 
@@ -70,14 +71,29 @@ class Note(models.Model):
 
 
 class LastReview(models.Model):
-    """The version up to which a person has reviewed an act."""
+    """The text up to which a person has reviewed an act. Its version may since be re-issued."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     act = models.ForeignKey(Act, models.CASCADE, related_name="+")
-    version = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    snapshot = models.ForeignKey(Snapshot, models.CASCADE, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "act"], name="one_last_review")]
+
+    @property
+    def version(self) -> Version:
+        assert self.snapshot.version
+        return self.snapshot.version
+
+    @cached_property
+    def reissue(self) -> Report | None:
+        """The first re-issue of that version that they have not reviewed."""
+        return Report.objects.reissues_after(self.snapshot).first()
+
+    def covers(self, snapshot: Snapshot) -> bool:
+        """Whether it is the version that they reviewed, in no later issue."""
+        later = self.reissue and self.reissue.new_snapshot_id <= snapshot.pk
+        return snapshot.version_id == self.snapshot.version_id and not later
 
 
 class Register(models.Model):

@@ -8,13 +8,12 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from regwatch.accounts.models import User
-from regwatch.acts.models import Version
 from regwatch.audit.models import Entry
-from regwatch.audit.trail import Topic, entry, record
+from regwatch.audit.trail import Topic, entry
 from regwatch.batches import batches
 from regwatch.reports.models import Change, Report
 from regwatch.review.editing import merge, save_edits
-from regwatch.review.models import CLOSED, LastReview, Note, Status, Triage
+from regwatch.review.models import CLOSED, Note, Status, Triage
 
 
 class Superseded(Exception):
@@ -111,13 +110,6 @@ def carry_over(superseded: Report, fresh: Report) -> None:
         )
         summary = f"Carried over from the report on {superseded}, as “{Status(status).label}”."
         _entry(change, summary, None).save()
-
-
-@transaction.atomic
-def mark_reviewed(version: Version, by: User) -> None:
-    LastReview.objects.update_or_create(user=by, act=version.act, defaults={"version": version})
-    summary = "Reviewed the act up to this version."
-    record(Topic.REVIEW, summary, by=by, act=version.act.identifier, version=version.name)
 
 
 def _ends(change: Change) -> list[tuple[str, int | None]]:

@@ -8,6 +8,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from regwatch.accounts.models import Token
 from regwatch.alerts.models import Email
 from regwatch.jobs.discover import follow
+from regwatch.jobs.requests import request_upload
 from regwatch.review.register import register_of
 from regwatch.training.models import Run
 from tests.review.acts import signed_in
@@ -25,6 +26,7 @@ RULES = {
         dashboard mark-read about acts act text history compare compare-versions search
         report report-ready report-export first-labels change change-context change-words
         change-affected triage reviewed register register-updated register-export duty
+        since-review delete-upload
         register-opened audit audit-export new-acts unfollow mailbox email subscriptions
         subscription switch-subscription profile tokens revoke-token account_reauthenticate
         account_change_password account_set_password mfa_index mfa_reauthenticate
@@ -64,7 +66,8 @@ def urls(change, user, run):
         "subscriptions": report.act_id,
         "reports": report.pk,
         "changes": change.pk,
-        "versions": report.new_version_id,
+        "texts": report.new_snapshot_id,
+        "uploads": request_upload("old", b"", "new", b"", user).pk,
         "duties": register_of(report.act).duties.first().pk,
         "alerts": email.pk,
         "tokens": user.tokens.get().pk,

@@ -16,7 +16,6 @@ from regwatch.labels.models import Correction
 from regwatch.reports.models import Change, Report
 from regwatch.review.models import Note, Triage
 from regwatch.review.triage import decide, worklist
-from regwatch.web.review.embed import last_reviewed
 from tests.review.acts import (
     APPEAL,
     FEEDING,
@@ -214,10 +213,3 @@ def test_correcting_a_reworded_statement_does_not_make_it_seem_to_change_kind(de
     client.post(reverse("correct"), {"statement": statements, "label": "right"})
     deadline.refresh_from_db()
     assert (deadline.old_label, deadline.new_label) == ("right", "right")
-
-
-def test_each_person_has_their_own_last_review(amendment, reader, reviewer):
-    signed_in(reader).post(reverse("reviewed", args=[amendment.old_version_id]))
-    assert last_reviewed(reader, amendment.act) == amendment.old_version
-    assert last_reviewed(reviewer, amendment.act) is None
-    assert Entry.objects.get(topic="review").version == "enacted"

@@ -1,14 +1,21 @@
+from datetime import timedelta
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
+from regwatch.acts.models import Snapshot, Statement
 from regwatch.example import eu_versions, uk_versions
-from regwatch.jobs.requests import compare_requested
+from regwatch.jobs.erase import erase_upload
+from regwatch.jobs.models import Job
+from regwatch.jobs.requests import compare_requested, explain
 from regwatch.jobs.runner import drain
 from regwatch.reports.models import Change, Report
-from regwatch.review.models import LastReview
 from regwatch.web.reading import compare
-from tests.site.conftest import Page
+from tests.review.acts import signed_in
+from tests.site.conftest import ACT, Page, store
+from tests.standins.invented import text
 
 FIRST, SECOND, THIRD, LAST = eu_versions()
 
@@ -34,14 +41,6 @@ def test_a_version_is_not_compared_with_itself(get, client, example):
     url = reverse("compare-versions", args=[example.pk])
     page = Page(client.post(url, {"old": LAST, "new": LAST}, follow=True))
     assert "Choose two different versions" in page
-
-
-def test_since_my_last_review_runs_from_that_version_to_the_newest(get, example, reader):
-    url = reverse("act", args=[example.pk])
-    assert "Since my last review" not in get(url)
-    LastReview.objects.create(user=reader, act=example, version=example.versions.get(name=SECOND))
-    (form,) = get(url).tree.xpath("//form[.//button = 'Since my last review']")
-    assert (form.fields["old"], form.fields["new"]) == (SECOND, LAST)
 
 
 def test_two_files_are_compared_and_are_no_act(get, client):
@@ -87,3 +86,53 @@ def test_an_upload_is_seen_by_nobody_else_and_cannot_be_put_in_the_trail(client,
     assert (
         client.post(reverse("label-statement", args=[change.new_id]), correction).status_code == 404
     )
+
+
+def test_deleting_an_upload_leaves_none_of_its_own_words(get, client, reader, admin):
+    draft = eu_versions()[SECOND].replace(b"72 hours", b"72 secret hours")
+    url = upload(client, eu_versions()[FIRST], draft).url
+    drain(compare_requested)
+    get(Change.objects.filter(new__text__contains="secret")[0].get_absolute_url() + "words/")
+    delete = get(url).link("Delete")
+
+    assert signed_in(admin).post(delete).status_code == 404
+    assert "cannot be undone" in get(delete)
+    client.post(delete)
+    assert client.get(url).status_code == 404
+    assert "asked for none yet" in get(reverse("compare"))
+    drain(erase_upload, explain)
+    assert not any(table.objects.exists() for table in (Report, Snapshot, Statement, Job))
+
+
+def test_deleting_an_upload_spares_the_words_that_others_use(get, client):
+    store({"20200101": ["A keeper shall feed otters."]})
+    first, second = (upload(client, eu_versions()[SECOND], eu_versions()[THIRD]).url for _ in "12")
+    own = [
+        text(ACT, f"0{ACT[1:]}-2020010{n}", [f"A keeper shall feed {x}."])
+        for n, x in enumerate(["otters", "owls"], 1)
+    ]
+    third = upload(client, *own).url
+    drain(compare_requested)
+    before = client.get(f"{second}export.html").getvalue()
+    for url in (first, third):
+        client.post(get(url).link("Delete"))
+    drain(erase_upload)
+
+    assert Report.objects.count() == 1
+    assert Change.objects.exclude(affected=[]).exists()
+    assert client.get(f"{second}export.html").getvalue() == before
+    feeding = Statement.objects.filter(text__contains="feed")
+    assert [each.text for each in feeding] == ["A keeper shall feed otters."]
+
+
+def test_erasing_waits_for_a_job_that_may_be_using_the_words(get, client):
+    upload(client, b"<a/>", b"<b/>")
+    Job.objects.update(state="running", lease_ends=timezone.now() + timedelta(hours=1))
+    client.post(get(reverse("compare")).link("Delete"))
+    drain(erase_upload)
+    assert Snapshot.objects.count() == 2
+
+    Job.objects.filter(task=compare_requested.name).delete()
+    Job.objects.update(due=timezone.now())
+    drain(erase_upload)
+    assert not Snapshot.objects.exists()

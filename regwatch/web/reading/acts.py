@@ -16,10 +16,10 @@ from regwatch.accounts.roles import person
 from regwatch.acts.models import Act, Event, Version
 from regwatch.jobs.report import report as report_job
 from regwatch.reports.models import Report
+from regwatch.review.bookmarks import last_review
 from regwatch.web.reading.charts import chart
 from regwatch.web.reading.versions import amending, applying, with_text
 from regwatch.web.reading.work import under_way
-from regwatch.web.review import embed
 from regwatch.web.search.acts import acts_named
 
 PER_PAGE = 50
@@ -69,7 +69,7 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
             found, versions, [e for e in notices if e.kind != Event.Kind.PENDING]
         ),
         "chart": chart({v: v.tally for v in readable}, LABELS[:-1], "{:,}".format),
-        "reviewed": embed.last_reviewed(person(request), found),
+        "review": last_review(person(request), found),
         "fetched": fetched,
         "loading": unfinished
         or (found.watched and not found.problem and (fetched < known or not found.listed)),

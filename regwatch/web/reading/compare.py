@@ -3,18 +3,20 @@
 from django import forms
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from regwatch.accounts.roles import person
 from regwatch.acts.models import Act
+from regwatch.jobs.erase import delete_upload
 from regwatch.jobs.requests import request_comparison, request_upload
 from regwatch.law.readers.markup import MAX_BYTES
 from regwatch.reports.models import Report
 from regwatch.web.reading.versions import with_text
 
-RECENT = 15
+PER_PAGE = 15
 
 
 def _not_too_large(file: UploadedFile) -> None:
@@ -36,8 +38,17 @@ def compare(request: HttpRequest) -> HttpResponse:
     mine = Report.objects.filter(requested_by=user).select_related(
         "act", "old_version", "new_version"
     )
-    context = {"form": form, "recent": mine.order_by("-pk")[:RECENT]}
-    return render(request, "reading/compare.html", context)
+    page = Paginator(mine.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "reading/compare.html", {"form": form, "page": page})
+
+
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = get_object_or_404(Report, pk=pk, kind=Report.Kind.UPLOAD, requested_by=person(request))
+    if request.method != "POST":
+        return render(request, "reading/delete_upload.html", {"report": upload})
+    delete_upload(upload)
+    messages.success(request, "The files and their comparison are deleted.")
+    return redirect("compare")
 
 
 @require_POST

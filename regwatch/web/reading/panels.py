@@ -85,11 +85,10 @@ def _provision_text(row: Change, stayed: bool) -> Sequence[Statement]:
     """The provision as it now stands, or as it stood if the statement has left it."""
     report, provision = row.report, row.provision
     key = provision.key if stayed else provision.old_key or provision.key
-    if report.kind in (Report.Kind.UPLOAD, Report.Kind.REISSUE):
+    snapshot = report.new_snapshot if stayed else report.old_snapshot
+    if not (version := snapshot.version_id) or Report.objects.reissues_after(snapshot).exists():
         # Only a version's present text is stored in parts.
-        document = document_of(report.new_snapshot if stayed else report.old_snapshot)
-        return next((p.parts for p in document.provisions if p.id == key), ())
-    version = report.new_version_id if stayed else report.old_version_id
+        return next((p.parts for p in document_of(snapshot).provisions if p.id == key), ())
     parts = Part.objects.filter(provision__placements__version=version, provision__key=key)
     return [part.value for part in parts.select_related("statement")]
 

@@ -24,6 +24,7 @@ urlpatterns = [
     path("acts/<int:pk>/history/<provision:key>/", history.history, name="history"),
     path("acts/<int:pk>/compare/", compare.compare_versions, name="compare-versions"),
     path("compare/", compare.compare, name="compare"),
+    path("uploads/<int:pk>/delete/", compare.delete, name="delete-upload"),
     path("reports/<int:pk>/", report.report, name="report"),
     path("reports/<int:pk>/ready/", report.ready, name="report-ready"),
     path("changes/<int:pk>/", report.change, name="change"),

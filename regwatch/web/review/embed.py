@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest
 
-from regwatch.accounts.models import User
 from regwatch.accounts.roles import person
-from regwatch.acts.models import Act, Version
 from regwatch.reports.models import Change
-from regwatch.review.models import LastReview, Note, Triage
+from regwatch.review.models import Note, Triage
 
 
 @dataclass(frozen=True)
@@ -42,11 +40,6 @@ def attach(request: HttpRequest, rows: Sequence[Change]) -> None:
         pickers = _pickers(row) if may_edit and row.report.act_id else []
         written = notes[triage.pk] if triage else []
         vars(row)["review"] = Footer(triage, may_edit and current, written, pickers)
-
-
-def last_reviewed(user: User, act: Act) -> Version | None:
-    review = LastReview.objects.filter(user=user, act=act).select_related("version").first()
-    return review.version if review else None
 
 
 def _pickers(row: Change) -> list[Picker]:

@@ -2,7 +2,6 @@
 
 from itertools import groupby
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, F
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -12,11 +11,10 @@ from django_htmx.http import trigger_client_event
 
 from classifier import LABELS
 from regwatch.accounts.roles import person, reviewer_required
-from regwatch.acts.models import Version
 from regwatch.jobs.corrections import correct
 from regwatch.reports.models import Change, Report
 from regwatch.review.models import Triage
-from regwatch.review.triage import mark_reviewed, worklist
+from regwatch.review.triage import worklist
 from regwatch.web.reading.access import changes_for, shared_statements
 from regwatch.web.reading.cards import PER_PAGE, sections
 from regwatch.web.reading.filters import DUTIES_FIRST, TriagedChangeFilter
@@ -84,13 +82,4 @@ def correct_label(request: HttpRequest) -> HttpResponse:
     correct(dict.fromkeys(statements, label), person(request))
     if from_htmx(request):
         return trigger_client_event(HttpResponse(status=204), "relabelled")
-    return back(request)
-
-
-@require_POST
-def reviewed(request: HttpRequest, pk: int) -> HttpResponse:
-    """A reader may do this too: it is their own bookmark."""
-    version = get_object_or_404(Version, pk=pk, text_from__isnull=False)
-    mark_reviewed(version, person(request))
-    messages.success(request, "Marked as reviewed. “Since my last review” now starts from here.")
     return back(request)

@@ -1,13 +1,14 @@
 from django.urls import path
 
-from regwatch.web.review import register, trail, triage
+from regwatch.web.review import bookmarks, register, trail, triage
 
 urlpatterns = [
     path("triage/", triage.triage, name="triage"),
     path("triage/many/", triage.triage_many, name="triage-many"),
     path("changes/<int:pk>/triage/", triage.triage_change, name="triage-change"),
     path("corrections/", triage.correct_label, name="correct"),
-    path("versions/<int:pk>/reviewed/", triage.reviewed, name="reviewed"),
+    path("texts/<int:pk>/reviewed/", bookmarks.reviewed, name="reviewed"),
+    path("acts/<int:pk>/since-review/", bookmarks.since_review, name="since-review"),
     path("acts/<int:pk>/register/", register.register, name="register"),
     path("acts/<int:pk>/register/opened/", register.register_opened, name="register-opened"),
     path("acts/<int:pk>/register/updated/", register.register_updated, name="register-updated"),

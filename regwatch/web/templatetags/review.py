@@ -12,11 +12,11 @@ from django.utils.html import format_html, format_html_join
 
 from classifier import LABELS
 from regwatch.accounts.roles import person
-from regwatch.acts.models import Act, Version
+from regwatch.acts.models import Act, Snapshot
+from regwatch.review.bookmarks import last_review
 from regwatch.review.models import CLOSED, Duty, Triage
 from regwatch.review.texts import applying
 from regwatch.review.triage import worklist
-from regwatch.web.review.embed import last_reviewed
 from regwatch.web.review.forms import TriageForm
 from regwatch.web.templatetags.regwatch import label_name
 
@@ -59,13 +59,15 @@ def bulk_triage_form() -> TriageForm:
 
 
 @register.simple_tag(takes_context=True)
-def is_last_reviewed(context: template.RequestContext, act: Act, version: Version) -> bool:
-    return last_reviewed(person(context.request), act) == version
+def is_last_reviewed(context: template.RequestContext, act: Act, snapshot: Snapshot) -> bool:
+    review = last_review(person(context.request), act)
+    return bool(review and review.covers(snapshot))
 
 
 @register.simple_tag
-def todays_version(act: Act) -> Version | None:
-    return applying().filter(act=act).last()
+def todays_text(act: Act) -> Snapshot | None:
+    version = applying().filter(act=act).last()
+    return version.text_from if version else None
 
 
 @register.simple_tag(takes_context=True)
