@@ -14,9 +14,9 @@ from regwatch.jobs.requests import compare_requested, request_upload
 from regwatch.jobs.runner import drain
 from regwatch.reports.models import Change
 from regwatch.review.register import register_of
-from tests.review.acts import ACT, HTMX, REPORTING, arrive, signed_in
+from tests.review.acts import ACT, HTMX, REPORTING, arrive, signed_in, store
 from tests.review.test_trail import rows_of
-from tests.standins.invented import text
+from tests.standins.invented import text, xhtml
 
 HOSTILE = """=1+1 "><img src=x onerror=alert(1)> {{ 7|add:7 }} {% now 'Y' %} {0} %s"""
 LAW = f"A keeper must display {HOSTILE} at the gate."
@@ -124,3 +124,29 @@ def test_in_headers(client, admin, smtp):
     drain(mail_password_link)
     assert User.objects.filter(email="a@example.com").exists()
     assert ["spy" in str(message) for message in smtp.messages] == [False]
+
+
+def test_control_characters_in_an_act_or_a_note_break_no_download(client, admin):
+    old, new = (
+        xhtml("32099R0001", f"02099R0001-202{n}0101", [REPORTING, LAW][: n + 1]) for n in (0, 1)
+    )
+    odd = b"&#0;&#1;&#11;&#13;&#xFFFF;&#xD800;\x00\x1b "
+    version = store(old)
+    store(new.replace(b"gate", odd + b"gate").replace(b"zoos", odd + b"zoos"), news=True)
+    change = Change.objects.get(new__text__endswith="gate.")
+    register_of(version.act)
+    client.post(reverse("triage-change", args=[change.pk]), {"note": "\x01\x0b\uffff"})
+
+    def download(name, *args):
+        return client.get(reverse(name, args=args))
+
+    word = docx.Document(
+        io.BytesIO(download("report-export", change.report_id, ".docx").getvalue())
+    )
+    assert "gate." in "".join(word.element.xpath("//w:ins//w:t/text()"))
+    for suffix in (".csv", ".xlsx"):
+        assert (
+            "gate." in rows_of(download("report-export", change.report_id, suffix))[-1]["New text"]
+        )
+        assert "gate." in rows_of(download("register-export", version.act_id, suffix))[-1]["Text"]
+        assert rows_of(download("audit-export", suffix))[-1]["What"].startswith("Note: ")

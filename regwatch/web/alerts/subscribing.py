@@ -10,7 +10,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from regwatch.accounts.roles import person
-from regwatch.acts.models import Act, Provision
+from regwatch.acts.models import Act
 from regwatch.alerts import subscriptions as choices
 from regwatch.alerts import unsubscribing
 from regwatch.alerts.models import Email
@@ -45,7 +45,7 @@ def switch(request: HttpRequest, pk: int) -> HttpResponse:
     """The buttons of the box on an act's or a provision's page."""
     user, act = person(request), get_object_or_404(Act, pk=pk)
     provision = request.POST.get("provision", "")
-    if provision and not Provision.objects.filter(act=act, key=provision).exists():
+    if provision and provision not in act.provisions.values_list("key", flat=True):
         raise BadRequest("The act has no such provision.")
     if "stop" in request.POST:
         choices.unsubscribe(user, act)

@@ -26,8 +26,8 @@ _account: list[URLPattern | URLResolver] = [
     path("login/", entrance.sign_in, name="account_login"),
     path("password/reset/", entrance.forgotten_password, name="account_reset_password"),
     path("2fa/", include("allauth.mfa.urls")),
-    path("oidc/<provider_id>/login/", entrance.sign_on, name="openid_connect_login"),
-    path("oidc/<provider_id>/login/callback/", oidc.callback, name="openid_connect_callback"),
+    path("oidc/<slug:provider_id>/login/", entrance.sign_on, name="openid_connect_login"),
+    path("oidc/<slug:provider_id>/login/callback/", oidc.callback, name="openid_connect_callback"),
     *(url for url in [*account.urlpatterns, *social.urlpatterns] if url.name in _ALLAUTH),
 ]
 

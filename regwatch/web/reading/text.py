@@ -58,7 +58,7 @@ def text(request: HttpRequest, pk: int) -> HttpResponse:
     readable = with_text(versions)
     form = TextForm(request.GET)
     form.is_valid()
-    day, key = form.cleaned_data.get("date"), form.cleaned_data.get("provision")
+    day, key = form.cleaned_data.get("date"), form.cleaned_data.get("provision", "")
     if name := form.cleaned_data.get("version"):
         version = next((each for each in versions if each.name == name), None)
         if version is None:
