@@ -1,28 +1,29 @@
 """A report as a Word table with tracked changes. Rejecting all gives the old text."""
 
 import io
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
 from docx.document import Document
 from docx.enum.section import WD_ORIENT
 from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
-from docx.table import Table, _Cell, _Row
-from docx.text.paragraph import Paragraph
+from docx.table import Table
 from lxml.etree import _Element
 from rapidfuzz.distance import Indel
 
 from regwatch.analysis import wording
-from regwatch.analysis.report import Report, ReportedChange, ReportedProvision
+from regwatch.analysis.exports.rendering import rendered
+from regwatch.analysis.report import Report, ReportedChange
 from regwatch.analysis.wording import printable
 from regwatch.law.changes import Edit, Span
 
 COLUMNS = {"Where": Mm(62), "Text": Mm(135), "Effect": Mm(64)}
 NOTE = "Note"
+TAGS = {Edit.KEEP: "", Edit.DELETE: "del", Edit.INSERT: "ins"}
 
 
 def word(report: Report) -> bytes:
@@ -33,19 +34,10 @@ def word(report: Report) -> bytes:
         document.add_paragraph(printable(line))
     document.add_paragraph(printable(wording.small_print(report)), NOTE)
     if report.provisions:
-        table = _table(document)
-        revisions = count(1)
-        for provision in report.provisions:
-            _provision_row(table, provision)
-            for previous, change in zip(
-                (None, *provision.changes), provision.changes, strict=False
-            ):
-                where, text, effect = _new_row(table).cells
-                _describe(where, effect, change, wording.lead_in(change, previous))
-                _track(text.paragraphs[0], change, report, revisions)
-    data = io.BytesIO()
-    document.save(data)
-    return data.getvalue()
+        _add_table(document)
+    shell = io.BytesIO()
+    document.save(shell)
+    return _with_rows(shell, _rows(report)) if report.provisions else shell.getvalue()
 
 
 def _blank() -> Document:
@@ -65,7 +57,7 @@ def _blank() -> Document:
     return document
 
 
-def _table(document: Document) -> Table:
+def _add_table(document: Document) -> None:
     table: Table = document.add_table(1, len(COLUMNS), "Table Grid")
     table.autofit = False
     for column, cell, (title, width) in zip(
@@ -75,53 +67,32 @@ def _table(document: Document) -> Table:
         cell.paragraphs[0].add_run(title).bold = True
     properties: _Element = table.rows[0]._tr.get_or_add_trPr()
     properties.append(OxmlElement("w:tblHeader"))
-    return table
 
 
-def _new_row(table: Table) -> _Row:
-    row: _Row = table.add_row()  # type: ignore[no-untyped-call]
-    return row
+def _with_rows(shell: io.BytesIO, rows: Iterable[bytes]) -> bytes:
+    """Written straight into the zip: python-docx takes ten times as long, and holds them all."""
+    data = io.BytesIO()
+    with ZipFile(shell) as source, ZipFile(data, "w", ZIP_DEFLATED) as target:
+        for name in source.namelist():
+            pieces: Iterable[bytes] = [content := source.read(name)]
+            if name == "word/document.xml":
+                end = content.index(b"</w:tbl>")
+                pieces = chain([content[:end]], rows, [content[end:]])
+            with target.open(name, "w") as member:
+                member.writelines(pieces)
+    return data.getvalue()
 
 
-def _provision_row(table: Table, provision: ReportedProvision) -> None:
-    # Cell.merge searches the whole table, which makes a long report quadratic.
-    row = _new_row(table)._tr
-    first = row.tc_lst[0]
-    del row[1:]
-    first.grid_span, first.width = len(COLUMNS), Mm(sum(width.mm for width in COLUMNS.values()))
-    shade = {qn("w:val"): "clear", qn("w:fill"): "E8ECF1"}
-    properties: _Element = first.get_or_add_tcPr()
-    properties.append(OxmlElement("w:shd", shade))
-    paragraph = _Cell(first, table).paragraphs[0]
-    paragraph.paragraph_format.keep_with_next = True
-    paragraph.add_run(printable(wording.provision_title(provision))).bold = True
+def _rows(report: Report) -> Iterator[bytes]:
+    revisions = count(1)
 
+    def runs(change: ReportedChange) -> Iterator[tuple[str, str, int]]:
+        for span in change.redline:
+            for edit, words in _tracked(span):
+                yield TAGS[edit], words, next(revisions)
 
-def _describe(where: _Cell, effect: _Cell, change: ReportedChange, lead_in: str) -> None:
-    where.paragraphs[0].add_run(printable(wording.place(change)))
-    effect.paragraphs[0].add_run(wording.effect(change)).bold = True
-    if lead_in:
-        _note(where, " … ".join(filter(None, (lead_in, wording.statement_of(change).closing))))
-    for line in wording.notes(change):
-        _note(effect, line)
-
-
-def _track(
-    paragraph: Paragraph, change: ReportedChange, report: Report, revisions: Iterator[int]
-) -> None:
-    author = ", ".join(dict.fromkeys(mark.instrument for mark in change.amendments))
-    revision = {qn("w:author"): printable(author) or "regwatch"}
-    if report.applies_from:
-        revision[qn("w:date")] = f"{report.applies_from}T00:00:00Z"
-    for span in change.redline:
-        for edit, words in _tracked(span):
-            attributes = {qn("w:id"): str(next(revisions)), **revision}
-            _run(paragraph, edit, words, attributes)
-
-
-def _note(cell: _Cell, text: str) -> None:
-    paragraph = cell.add_paragraph(printable(text))
-    paragraph._p.style = NOTE  # by its id: looking a style up by name is slow
+    widths = [width.twips for width in COLUMNS.values()]
+    return rendered("rows.xml.jinja", report=report, runs=runs, widths=widths, note_style=NOTE)
 
 
 def _tracked(span: Span) -> list[tuple[Edit, str]]:
@@ -133,14 +104,3 @@ def _tracked(span: Span) -> list[tuple[Edit, str]]:
         words = span.new[step.dest_start : step.dest_end] or span.old[step.src_start : step.src_end]
         runs.append((Edit.KEEP if step.tag == "equal" else Edit(step.tag), words))
     return runs
-
-
-def _run(paragraph: Paragraph, edit: Edit, words: str, attributes: dict[str, str]) -> None:
-    run: _Element = paragraph.add_run()._r
-    text = OxmlElement("w:delText" if edit is Edit.DELETE else "w:t", {qn("xml:space"): "preserve"})
-    text.text = printable(words)
-    run.append(text)
-    if edit is not Edit.KEEP:
-        tracked = OxmlElement("w:del" if edit is Edit.DELETE else "w:ins", attributes)
-        run.addprevious(tracked)
-        tracked.append(run)
