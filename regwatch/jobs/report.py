@@ -5,6 +5,7 @@ order, and a run that died halfway is finished by the next.
 """
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from regwatch.acts.models import Act, Event, Snapshot, Version
 from regwatch.acts.store import Contents, document_of
@@ -15,6 +16,7 @@ from regwatch.labels.predictions import ensure_predicted
 from regwatch.labels.registry import active_model
 from regwatch.labels.tally import recount
 from regwatch.law import compare
+from regwatch.law.document import Format
 from regwatch.reports.building import Findings, Snapshots, pair, texts_by_format
 from regwatch.reports.models import Report
 from regwatch.review.triage import carry_over
@@ -66,13 +68,11 @@ def _examine(version: Version) -> Snapshots:
     for index, snapshot in enumerate(snapshots):
         if snapshot.repeats is not None:
             continue
-        before = texts_by_format(snapshots[:index])
-        old = before.get(snapshot.format)
+        old = texts_by_format(snapshots[:index]).get(snapshot.format)
         snapshot.repeats = bool(
             old and not compare(document_of(old), document_of(snapshot)).provisions
         )
-        # A re-issue shows in every format, and is reported in the preferred one.
-        reissued = old and not snapshot.repeats and snapshot.format == next(iter(before))
+        reissued = old and not snapshot.repeats and not _shows_better(old, snapshots[:index])
         findings = old and reissued and Findings(_between(Report.Kind.REISSUE, old, snapshot))
         with commit():
             snapshot.save(update_fields=["repeats"])
@@ -81,6 +81,18 @@ def _examine(version: Version) -> Snapshots:
                 if snapshot.url:
                     _announce(version, Event.Kind.REISSUE, f"reissue:{snapshot.pk}", found)
     return texts_by_format(snapshots)
+
+
+def _shows_better(old: Snapshot, earlier: list[Snapshot]) -> bool:
+    """Whether a preferred format reports the re-issue of `old`, which shows in every format.
+
+    One that was first fetched after `old` may have held the new words from the start.
+    """
+    for form in takewhile(lambda form: form != old.format, Format):
+        texts = [s for s in earlier if s.format == form and s.repeats is False]
+        if len(texts) > 1 or (texts and texts[0].pk < old.pk):
+            return True
+    return False
 
 
 def _store_text(version: Version, snapshot: Snapshot) -> None:

@@ -138,6 +138,22 @@ def test_a_reissue_is_reported_and_announced_only_if_the_publisher_made_it(url, 
     assert current.new_snapshot == reissue.new_snapshot
 
 
+@pytest.mark.parametrize(
+    ("arrivals", "reported_in"),
+    [
+        ([(text, 1), (xhtml, 1), (text, 2), (xhtml, 2)], "formex"),
+        ([(text, 1), (xhtml, 1), (xhtml, 2), (text, 2)], "formex"),
+        ([(xhtml, 1), (text, 1), (text, 2), (xhtml, 2)], "formex"),
+        ([(xhtml, 1), (text, 2), (xhtml, 2)], "html"),  # its Formex never had the earlier words
+    ],
+)
+def test_a_reissue_in_two_formats_is_reported_once(arrivals, reported_in):
+    for form, wording in arrivals:
+        arrive(form(ACT, NAMES[1], duties(wording)))
+    assert Report.objects.get(kind=Report.Kind.REISSUE).new_snapshot.format == reported_in
+    assert Event.objects.get().kind == Event.Kind.REISSUE
+
+
 def test_versions_are_compared_in_a_format_that_both_have_once_there_is_one():
     arrive(xhtml(ACT, NAMES[1], duties(1)))
     arrive(TEXTS[NAMES[2]], news=True)
