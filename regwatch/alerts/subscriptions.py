@@ -1,9 +1,9 @@
 """Who hears of what."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Q, QuerySet, When
 
 from regwatch.accounts.models import User
 from regwatch.acts.models import Act, Event, Search
@@ -94,11 +94,19 @@ def subscription_of(user: User, act: Act) -> Subscription:
     return Subscription.objects.filter(user=user, act=act).first() or _implied(user, act)
 
 
-def subscriptions_of(user: User) -> list[Subscription]:
-    """One for each act that is watched or that they chose, the inactive ones included."""
-    chosen = {row.act_id: row for row in user.subscriptions.select_related("act")}
+def listed_acts(user: User) -> QuerySet[Act]:
+    """Each act that is watched or that they chose, with those that they hear of first."""
     acts = Act.objects.filter(Q(watched=True) | Q(pk__in=user.subscriptions.values("act")))
-    return [chosen.get(act.pk) or _implied(user, act) for act in acts.order_by("title", "pk")]
+    heard = Case(When(pk__in=subscribed_acts(user).values("pk"), then=0), default=1)
+    return acts.order_by(heard, "title", "pk")
+
+
+def subscriptions_of(user: User, act_ids: Sequence[int]) -> list[Subscription]:
+    """As `subscription_of`, for each of these."""
+    acts = Act.objects.in_bulk(act_ids)
+    rows = user.subscriptions.filter(act__in=act_ids).select_related("act")
+    chosen = {row.act_id: row for row in rows}
+    return [chosen.get(pk) or _implied(user, acts[pk]) for pk in act_ids]
 
 
 def subscribed_acts(user: User, *frequencies: Frequency) -> QuerySet[Act]:

@@ -24,9 +24,10 @@ def subscriptions(request: HttpRequest) -> HttpResponse:
         choices.save_preferences(form.save(commit=False))
         messages.success(request, "Your choices are saved.")
         return redirect("subscriptions")
-    held = sorted(choices.subscriptions_of(user), key=lambda each: not each.active)
-    page = Paginator(held, 50).get_page(request.GET.get("page"))
-    return render(request, "alerts/subscriptions.html", {"form": form, "page": page})
+    ids = choices.listed_acts(user).values_list("pk", flat=True)
+    page = Paginator(ids, 50).get_page(request.GET.get("page"))
+    context = {"form": form, "page": page, "shown": choices.subscriptions_of(user, list(page))}
+    return render(request, "alerts/subscriptions.html", context)
 
 
 def subscription(request: HttpRequest, pk: int) -> HttpResponse:
