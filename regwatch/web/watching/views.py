@@ -37,7 +37,7 @@ def watch(request: HttpRequest) -> HttpResponse:
             context["problem"] = str(error)
         else:
             acts, new = _watch([identifier], person(request))
-            started = "Its history is being loaded, and alerts nobody."
+            started = "Its history loads once the publisher answers, and alerts nobody."
             already = "It was watched already, and you now hear of it."
             messages.success(request, f"Watching {identifier}. {started if new else already}")
             return redirect("act", acts[identifier].pk)
