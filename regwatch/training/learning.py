@@ -14,8 +14,10 @@ from classifier.checks import check_set
 from classifier.config import ARCHITECTURES, Chain, Settings, Transformer, Vectors
 from classifier.dataset import Dataset
 from classifier.examples import Example
+from classifier.files import read_labelled
 from classifier.model import Model
 from classifier.overlap import NearCopies
+from classifier.recipe import INVENTED
 from classifier.text import key
 from classifier.training import Progress, train
 from regwatch.batches import batches
@@ -114,9 +116,11 @@ class Learner:
     def _pool(self) -> list[tuple[str, Prediction]]:
         """Uncorrected statements, stored ones first, and the reference model's answer for each."""
         examples = [*eu_versions().values(), *uk_versions().values()]
-        invented = (
+        invented = [
             s.text for data in examples for p in read(data).provisions for s in p.statements
-        )
+        ]
+        # Rare turns of phrase, which a small store would leave to be forgotten.
+        invented += [row.text for row in read_labelled(INVENTED.read_bytes()).rows]
         unlabelled = Random(0).sample(
             self.dataset.unlabelled, min(POOL, len(self.dataset.unlabelled))
         )
