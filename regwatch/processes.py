@@ -3,11 +3,13 @@
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Sequence
 from typing import cast
 
 from celery import signals
 from celery.beat import EmbeddedService
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.wsgi import get_wsgi_application
@@ -84,6 +86,8 @@ def _listen(host: str, port: int) -> Callable[[], None]:
 
 
 def _work(queues: Sequence[str]) -> None:
+    # It tells root to pass --uid, an option of Celery's own command.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser", SecurityWarning)
     app.Worker(
         queues=list(queues),
         pool="threads",
