@@ -10,8 +10,8 @@ from regwatch.law import document as law
 
 Place = dict[str, Any]
 
-# The words are the stored statement's; amendment marks and columns serve only to find changes.
-_ELSEWHERE = {"words", "lead_in", "closing", "amendments", "columns"}
+# The words are the stored statement's; amendment marks and layout serve only to find changes.
+_ELSEWHERE = {"words", "lead_in", "closing", "amendments", "columns", "indent"}
 _PLACE_DEFAULTS = {f.name: f.default for f in fields(law.Statement) if f.name not in _ELSEWHERE}
 
 
