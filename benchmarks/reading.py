@@ -1,9 +1,9 @@
 """Reads the whole corpus: what is refused, whether text is lost, whether the formats agree."""
 
-import os
 from collections import Counter
 from pathlib import Path
 
+from benchmarks import answer_key
 from regwatch.law import Document, UnreadableDocument, compare, read, read_path, snapshot_of
 from tests.readers.text_nodes import FORMATS, lost
 
@@ -56,6 +56,6 @@ def _kind(identifier: str) -> str:
 
 
 if __name__ == "__main__":
-    folder = Path(os.environ["REGWATCH_CORPUS"])
+    folder = answer_key.corpus()
     check_files(folder)
     check_formats_agree(folder)

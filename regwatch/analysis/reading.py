@@ -7,7 +7,7 @@ from enum import IntEnum
 from classifier.prediction import DUTIES, LABELS, Prediction
 from regwatch.analysis.report import Report, ReportedChange, Side
 from regwatch.law.changes import Kind
-from regwatch.law.document import STANDS_ALONE, Role, Statement
+from regwatch.law.document import STANDS_ALONE, Role, Statement, is_annexed
 
 Summary = dict[str, dict[str, int]]
 
@@ -119,7 +119,7 @@ def group(change: ReportedChange, provision_id: str = "") -> Group:
         SCOPE.search(statement.text) and can_bind(statement) for statement in statements
     ):
         return Group.SCOPE
-    if statements[0].role is Role.ROW or provision_id.startswith(("annex", "schedule")):
+    if statements[0].role is Role.ROW or is_annexed(provision_id):
         return Group.ANNEX
     return Group.OTHER
 
@@ -175,19 +175,15 @@ def _repeated_by_items(changes: list[ReportedChange]) -> Callable[[ReportedChang
     """Tells the frame of a whole new list from new closing words, which alter an old one."""
     statements = [(change.kind, _sides(change)[0].statement) for change in changes]
     led = {(kind, s.lead_in) for kind, s in statements if s.role is not Role.CLOSING}
-    leading = {(kind, _with_lead_in(s)) for kind, s in statements if s.role is Role.LEAD_IN}
+    leading = {(kind, s.with_lead_in) for kind, s in statements if s.role is Role.LEAD_IN}
 
     def repeated(change: ReportedChange) -> bool:
         statement = _sides(change)[0].statement
         if statement.role is Role.CLOSING:
             return (change.kind, statement.lead_in) in leading
-        return statement.role is Role.HEADING or (change.kind, _with_lead_in(statement)) in led
+        return statement.role is Role.HEADING or (change.kind, statement.with_lead_in) in led
 
     return repeated
-
-
-def _with_lead_in(statement: Statement) -> str:
-    return f"{statement.lead_in} {statement.words}".lstrip()
 
 
 def _duty_group(change: ReportedChange) -> Group:

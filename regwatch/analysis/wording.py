@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date
 
 from regwatch.analysis.reading import in_words, is_duty, leading_label, summarise
 from regwatch.analysis.report import Report, ReportedChange, ReportedProvision
@@ -35,7 +36,7 @@ def signal_in_words(signal: Signal) -> str:
 def amendments_in_words(amendments: Iterable[Amendment]) -> str:
     return "; ".join(
         " ".join(filter(None, (mark.instrument, mark.location)))
-        + (f", from {mark.commenced.day} {mark.commenced:%B %Y}" if mark.commenced else "")
+        + (f", from {_day(mark.commenced)}" if mark.commenced else "")
         for mark in amendments
     )
 
@@ -125,6 +126,9 @@ def small_print(report: Report) -> str:
 
 def versions(report: Report) -> str:
     span = f"{report.old_version or 'old'} → {report.new_version or 'new'}"
-    when = report.applies_from
-    applies = f"applies from {when.day} {when:%B %Y}" if when else ""
+    applies = f"applies from {_day(report.applies_from)}" if report.applies_from else ""
     return ", ".join(filter(None, (report.act, span, applies)))
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"

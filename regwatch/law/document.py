@@ -1,6 +1,6 @@
 """The one model that every format is read into."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
@@ -33,6 +33,11 @@ class Role(StrEnum):
 
 
 STANDS_ALONE = frozenset({Role.SENTENCE, Role.ITEM, Role.ROW})
+CELL_BREAK = " | "
+
+
+def is_annexed(provision_id: str) -> bool:
+    return provision_id.startswith(("annex", "schedule"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +50,9 @@ class Amendment:
     mark: str = ""  # tells apart two amendments by one instrument; the same in later versions
     action: str = ""  # "inserted", "replaced", "deleted", "repealed", "renumbered"; or empty
     provision: str = ""  # in Document.amendments: the id of the provision that it deleted
+
+
+Marks = tuple[Amendment, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +73,10 @@ class Statement:
     defines: tuple[str, ...] = ()  # the terms that it defines
     amendments: tuple[Amendment, ...] = ()  # cumulative, as the publishers' marks are
     joint: str = ""  # what ties an item to the next: ";", "; or". It belongs to the list
+    # A row's columns: "x" a value begins, "-" it goes on, "^" one from above, "." none.
+    columns: str = ""
+    # The tags of the EU list items that hold it. A flat page has none, yet has the same text.
+    indent: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def printed(self) -> str:
@@ -75,6 +87,16 @@ class Statement:
     def text(self) -> str:
         """What a lawyer reads, and the classifier too: the words with their lead-in and closing."""
         return " ".join(filter(None, (self.lead_in, self.printed, self.closing)))
+
+    @property
+    def with_lead_in(self) -> str:
+        """For a lead-in: all that leads into its items."""
+        return f"{self.lead_in} {self.words}".lstrip()
+
+    @property
+    def first_cell(self) -> str:
+        """What a table row is known by."""
+        return self.words.partition(CELL_BREAK)[0]
 
     @property
     def fingerprint(self) -> str:

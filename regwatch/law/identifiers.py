@@ -137,6 +137,11 @@ def credit(act: str) -> str:
     )
     if act.startswith(_UK_FROM_EU):
         return f"{crown} EU material © European Union, re-used under Decision 2011/833/EU."
+    if (made := re.match(r"uks(?:i|ro)/(\d{4})/", act)) and int(made[1]) < 1987:
+        return (
+            f"{crown} Some instruments of this age: Westlaw UK derived from Crown Copyright "
+            "material and contributed to legislation.gov.uk."
+        )
     return crown
 
 

@@ -1,4 +1,5 @@
 import csv
+import html
 import io
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta, timezone
@@ -8,7 +9,7 @@ import openpyxl
 import pytest
 from docx_revisions import RevisionDocument
 
-from regwatch.analysis.exports import CONTENT_TYPES, export, table
+from regwatch.analysis.exports import CONTENT_TYPES, export, table, tables
 from regwatch.law.changes import Edit, Span
 from tests.comparison.acts import one_section, report
 
@@ -102,4 +103,51 @@ def test_a_table_keeps_numbers_dates_and_text_apart():
 
 
 def test_a_cell_too_long_for_excel_says_that_it_was_cut():
-    assert "cut at Excel's limit" in sheet(table(".xlsx", ["a"], [["x" * 40_000]]))["A2"].value
+    whole = "x" * tables.LONGEST_CELL
+    cells = sheet(table(".xlsx", ["a"], [[whole], [whole + "x"]]))
+    assert cells["A2"].value == whole
+    assert cells["A3"].value.endswith(tables.CUT)
+
+
+def test_a_table_too_long_for_excel_says_that_it_was_cut(monkeypatch):
+    monkeypatch.setattr(tables, "MOST_ROWS", 2)
+    assert list(sheet(table(".xlsx", ["a"], [[1], [2]])).values)[1:] == [(1,), (2,)]
+    assert list(sheet(table(".xlsx", ["a"], [[1], [2], [3]])).values)[1:] == [
+        (1,),
+        (tables.CUT_ROWS,),
+    ]
+
+
+def test_codes_in_a_footer_stay_text():
+    footer = sheet(table(".xlsx", ["a"], [], footer="a\x00 &[Picture] &G" + "&" * 300)).oddFooter
+    assert footer.left.text.startswith("a� &&[Picture] && G&&")
+
+
+def texts_in(data, suffix):
+    if suffix == ".html":
+        return [element.text_content() for element in lxml.html.fromstring(data.decode()).iter()]
+    if suffix == ".docx":
+        return RevisionDocument(io.BytesIO(data)).document.element.xpath("//w:t/text()")
+    if suffix == ".csv":
+        return [cell.removeprefix("'") for row in rows(data) for cell in row]
+    cells = [cell for row in sheet(data).iter_rows() for cell in row]
+    assert "f" not in {cell.data_type for cell in cells}
+    return [cell.value for cell in cells]
+
+
+@pytest.mark.parametrize("suffix", CONTENT_TYPES)
+@pytest.mark.parametrize(
+    "words",
+    [
+        "</ins></w:t><script>alert(1)</script> &amp; ]]> <!--",
+        "<r><t>a</t> & <b></r>",
+        "{{ 7 * 7 }} {% raw %} {# x #} {old} %s",
+        "{=SUM(A1)}",
+        "@SUM(A1)",
+        'one,\r\n"two";\n=three',
+    ],
+)
+def test_markup_and_template_syntax_in_an_acts_words_stay_text(suffix, words):
+    old = one_section("A keeper must sign the log.")
+    new = one_section("A keeper must sign the log.", html.escape(words))
+    assert " ".join(words.split()) in texts_in(export(report(old, new), suffix), suffix)

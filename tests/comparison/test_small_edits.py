@@ -93,6 +93,20 @@ def chapter(number, *articles):
         (sentence, "bonds rated BBB-", "bonds rated BBB"),
         (sentence, "x − y", "x y"),
         (sentence, "5 Mt", "5 mt"),
+        (sentence, "1,5 tonnes", "1, 5 tonnes"),
+        (sentence, "lamps 1.5", "lamps 1. 5"),
+        (sentence, "5 MB", "5 Mb"),
+        (sentence, "5kB", "5kb"),
+        (sentence, "5 Mbps", "5 MBps"),
+        (sentence, "5 mA", "5 MA"),
+        (sentence, "power (MW)", "power (mW)"),
+        (sentence, "5' of rope", '5" of rope'),
+        (sentence, "‘rope’ of 5’", "‘rope’ of 5”"),
+        (sentence, "5' of rope", "5 of rope"),
+        (last_item, "5 MB.", "5 Mb."),
+        (sentence, "oil in formal use", "oil informal use"),
+        (sentence, "a typical lamp", "atypical lamp"),
+        (sentence, "notable lamps", "not able lamps"),
         (sentence, '10<HT TYPE="SUP"><FT TYPE="NUMBER">3</FT></HT>', "103"),
         (table, "Rock|Oil|Gas/North|X|", "Rock|Oil|Gas/North||X"),
         (table, "1|20 %/2|50 %/3|90 %", "1|50 %/2|20 %/3|90 %"),
@@ -106,6 +120,30 @@ def chapter(number, *articles):
 def test_an_edit_of_substance_is_neither_lost_nor_minor_nor_a_move(make, old, new):
     found = changes(make(old), make(new))
     assert {(change.kind, change.minor) for change in found} == {("modified", False)}
+    assert all(any(span.edit != "keep" for span in change.redline) for change in found)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("‘lamp 5’", "“lamp 5”"),
+        ("'lamp 5' and 'lamp 6'", '"lamp 5" and "lamp 6"'),
+        ("‘the keeper’s lamp 5’", '"the keeper\'s lamp 5"'),
+        ("5' of rope", "5’ of rope"),
+        ("5 KG", "5 kg"),
+        ("5 KB", "5 kB"),
+        ("£5M", "£5m"),
+        ("lamps 1 , 5", "lamps 1, 5"),
+    ],
+)
+def test_typography_that_looks_like_a_symbol_is_no_change(old, new):
+    assert not changes(sentence(old), sentence(new))
+
+
+@pytest.mark.parametrize("words", ["oil in the lamp", "lamp oil"])
+def test_a_lost_space_that_makes_no_other_word_is_minor(words):
+    (change,) = changes(sentence(words), sentence(words.replace(" ", "")))
+    assert change.minor
 
 
 def test_ligatures_and_inline_markup_are_no_change():

@@ -5,11 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from regwatch.law import UnreadableDocument, read, read_path
-from regwatch.law.readers import archive, formex_lines, markup
+from regwatch.law.readers import archive, formex_lines, markup, tables
 from tests.readers.invented import (
     article,
     clml,
     commentary,
+    consolidation,
     formex,
     level,
     marked,
@@ -37,6 +38,8 @@ SAMPLES = [FORMEX, CLML, zipped(a=FORMEX), *DIALECTS.values()]
         (page("<script>window.awsWafCookieDomainList = []</script>"), "firewall"),
         (page('<div id="op-header">Menu</div>'), "portal"),
         (page("<p>Back soon.</p>"), "known EUR-Lex dialect"),
+        (DIALECTS["journal"] + b"<html><body><p>More law.</p></body></html>", "after the end"),
+        (DIALECTS["journal"].replace(b"</body>", b"</body><p>More law.</p>"), "after the end"),
         (formex(""), "no provisions"),
         (FORMEX.replace(b">EN<", b">FR<"), "not in English"),
         (DIALECTS["journal"].replace(b"Ships", b"Sh\xe9ps"), "UTF-8"),
@@ -91,6 +94,18 @@ def overlapping(count):
     return formex(article(1, f"Lamps {words}."))
 
 
+def one_page(body):
+    return consolidation(f'<p class="title-article-norm">Article 1</p>{body}')
+
+
+def one_tag(count):
+    return one_page(f"<p {' '.join(f'a{n}' for n in range(count))}>Lamps burn.</p>")
+
+
+def one_piece(size):
+    return formex(article(1, "a" * size))
+
+
 def many_files(count):
     return zipped(a=FORMEX, **{f"f{n}": "<DOC/>" for n in range(count - 1)})
 
@@ -100,6 +115,8 @@ def many_files(count):
     [
         (nested, markup.MAX_DEPTH, "nested deeper"),
         (overlapping, formex_lines.MAX_OPEN_MARKS, "open at once"),
+        (one_tag, markup.MAX_IN_TAG, "a tag has over"),
+        (one_piece, 10_000_000, "10 MB of text in one piece"),
         (many_files, archive.MAX_FILES, "XML files"),
     ],
 )
@@ -110,19 +127,42 @@ def test_each_limit_holds_from_both_sides(make, limit, cause):
 
 
 @pytest.mark.parametrize(
-    ("limit", "unit"),
+    ("limit", "unit", "others"),  # how many the invented act has besides
     [
-        ("MAX_ELEMENTS", "<IE/>"),
-        ("MAX_ATTRIBUTES", '<IE A=""/>'),
-        ("MAX_PARAGRAPHS", "<P>It is.</P>"),
-        ("MAX_SENTENCES", "It is. "),
+        ("MAX_ELEMENTS", "<IE/>", 20),
+        ("MAX_ATTRIBUTES", '<IE A=""/>', 5),
+        ("MAX_PARAGRAPHS", "<P>It is.</P>", 2),
+        ("MAX_SENTENCES", "It is. ", -1),  # no break follows the last
     ],
 )
-def test_too_many_of_anything_are_refused(monkeypatch, limit, unit):
+def test_too_many_of_anything_are_refused(monkeypatch, limit, unit, others):
     monkeypatch.setattr(markup, limit, 100)
-    assert read(formex(article(1, "Lamps " + unit * 80))).provisions
+    assert read(formex(article(1, "Lamps " + unit * (100 - others)))).provisions
     with pytest.raises(UnreadableDocument, match="limit of 100"):
-        read(formex(article(1, "Lamps " + unit * 102)))
+        read(formex(article(1, "Lamps " + unit * (101 - others))))
+
+
+def test_attributes_without_values_count_too(monkeypatch):
+    monkeypatch.setattr(markup, "MAX_ATTRIBUTES", 100)
+    others = one_page("").count(b"=")
+    assert read(one_page("<p hidden>Lamps.</p>" * (100 - others))).provisions
+    with pytest.raises(UnreadableDocument, match="limit of 100 attributes"):
+        read(one_page("<p hidden>Lamps.</p>" * (101 - others)))
+
+
+@pytest.mark.parametrize("data", [nested(300), one_page("<div>" * 300)], ids=["XML", "HTML"])
+def test_what_the_parser_finds_too_deep_is_refused_in_plain_words(data):
+    with pytest.raises(UnreadableDocument, match="nested deeper"):
+        read(data)
+
+
+@pytest.mark.parametrize(
+    "column", [tables.MAX_COLUMNS, tables.MAX_COLUMNS + 1, "9" * 5000], ids=range(3)
+)
+def test_no_more_empty_cells_are_filled_in_than_a_table_has_columns(column):
+    row = f'<TBL><ROW><CELL COL="{column}" COLSPAN="{column}">X</CELL></ROW></TBL>'
+    (cell,) = read(formex(article(1, row))).provisions[1].parts
+    assert cell.words.count("|") == tables.MAX_COLUMNS - (column == tables.MAX_COLUMNS)
 
 
 @settings(max_examples=300)

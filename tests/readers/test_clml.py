@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from regwatch.law import NoText, UnreadableDocument, read
+from regwatch.law.identifiers import credit
 from tests.readers.invented import clml, commentary, ids, level, provision, section
 
 DOTS = ". " * 32
@@ -177,3 +178,8 @@ def test_an_item_without_text_is_not_a_repeal():
         read(clml(""))
     with pytest.raises(UnreadableDocument, match="table of contents"):
         read(clml("", "<Contents/>"))
+
+
+def test_an_instrument_made_before_1987_credits_westlaw_too():
+    assert "Westlaw" in credit("uksi/1986/7")
+    assert "Westlaw" not in credit("uksi/1987/7") + credit("ukpga/1986/7")

@@ -45,8 +45,7 @@ def report_workbook(report: Report) -> bytes:
         ("Summary", headline(report)),
         ("Note", small_print(report)),
     ]
-    footer = f"{report.act} {versions(report)}"[:120]  # an uploaded file's name may be long
-    changes = Table(HEADER, _rows(report), HEADER.index("Old text"), footer)
+    changes = Table(HEADER, _rows(report), HEADER.index("Old text"), versions(report))
     return workbook({"Changes": changes, "About": Table(("Field", "Value"), about)})
 
 

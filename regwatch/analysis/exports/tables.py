@@ -2,9 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from itertools import islice
 from typing import Any, NamedTuple
 
 from xlsxwriter import Workbook
@@ -14,6 +15,9 @@ from regwatch.law.changes import Edit, Span
 
 LONGEST_CELL = 32_767  # Excel's limit
 CUT = " [cut at Excel's limit for a cell; the CSV export has it whole]"
+CUT_ROWS = "[cut at Excel's limit for rows; the CSV export has them all]"
+LONGEST_FOOTER = 120  # with every ampersand doubled, it is within Excel's 255
+MOST_ROWS = 1_048_575  # Excel's limit, less the header
 NARROW, WIDE = 22, 60  # characters: the widest column for names, and for sentences
 A4 = 9
 LINE, TALLEST_ROW = 15, 409  # points
@@ -95,7 +99,7 @@ def _fill(sheet: Any, content: Table, styles: Mapping[object, Any]) -> None:
     for column, title in enumerate(header):
         sheet.write_string(0, column, title, styles["header"])
     sizes = []
-    for number, row in enumerate(rows, 1):
+    for number, row in enumerate(_fitting(rows, len(header)), 1):
         for column, value in enumerate(row):
             _write(sheet, (number, column), value, styles)
         sizes.append([len(str(_plain(value))) for value in row])
@@ -118,7 +122,17 @@ def _fill(sheet: Any, content: Table, styles: Mapping[object, Any]) -> None:
     sheet.repeat_rows(0)
     sheet.fit_to_pages(1, 0)
     sheet.print_area(0, 0, len(sizes), (printed or len(header)) - 1)
+    # XlsxWriter counts "&G" as a picture even when its ampersand is doubled.
+    footer = printable(footer).replace("&G", "& G")[:LONGEST_FOOTER]
     sheet.set_footer(f"&L{footer.replace('&', '&&')}&R&P / &N")
+
+
+def _fitting(rows: Iterable[Sequence[object]], width: int) -> Iterator[Sequence[object]]:
+    """XlsxWriter drops the rows past Excel's last in silence, so the last says so."""
+    rows = iter(rows)
+    yield from islice(rows, MOST_ROWS - 1)
+    last = list(islice(rows, 2))
+    yield from last if len(last) < 2 else [(CUT_ROWS, *[None] * (width - 1))]
 
 
 def _write(sheet: Any, cell: tuple[int, int], value: object, styles: Mapping[object, Any]) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property, partial
 
 from regwatch.law.changes import Change, Comparison, Kind, ProvisionChange
-from regwatch.law.comparison.attribution import Attribution, Marks, distinct
+from regwatch.law.comparison.attribution import Attribution, distinct
 from regwatch.law.comparison.definitions import Usage
 from regwatch.law.comparison.describe import describe
 from regwatch.law.comparison.differences import Difference, differences, reads_the_same
@@ -12,7 +12,7 @@ from regwatch.law.comparison.moves import Moves
 from regwatch.law.comparison.parts import key
 from regwatch.law.comparison.provisions import Pair, identical, pair_provisions, relocated
 from regwatch.law.comparison.statements import Pairing
-from regwatch.law.document import Document, Provision
+from regwatch.law.document import Document, Marks, Provision
 
 Place = tuple[str, int]  # a provision's id, and an index into its parts
 

@@ -4,6 +4,8 @@ import re
 
 from regwatch.law.changes import Signal
 from regwatch.law.comparison.definitions import stems
+from regwatch.law.comparison.restyling import UNION
+from regwatch.law.document import CELL_BREAK
 
 MODAL = re.compile(r" (?:shall|must|may|should|(?:is|are)(?: not)? (?:required|obliged) to)\b")
 DUTY = re.compile(r"(?:is|be) the duty of ([^,;:]+?) to ")
@@ -14,8 +16,6 @@ AGENT = re.compile(
     r"(?=[,.;:]|$| (?:in|within|on|at|to|under|before|after|and|or|for|with|of|as|if)\b)"
 )
 PERSON = re.compile(r"(?:[eo]r|ant|State|body|board|council|court|agency)s?$", re.IGNORECASE)
-# The Community became the Union, and those it binds stayed the same.
-UNION = re.compile(r"(?:European )?(?:Community|Union)\b|EU\b")
 # "Member States shall require firms to" binds the firms still.
 PASSED_ON = re.compile(r"States? shall (?:ensure that|provide that|require)((?: \S+){1,8})")
 NO_ACTION = re.compile(
@@ -80,7 +80,7 @@ def _subject(text: str) -> str:
     if duty := DUTY.search(text):
         return duty[1]
     modal = MODAL.search(text)
-    if not modal or " | " in text:
+    if not modal or CELL_BREAK in text:
         return ""
     if agent := AGENT.match(text, modal.end()):
         return agent[1] if _is_someone(agent[1]) else ""

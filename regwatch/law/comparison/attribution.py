@@ -5,9 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from regwatch.law.comparison.differences import Difference
-from regwatch.law.document import Amendment, Document, Provision
-
-Marks = tuple[Amendment, ...]
+from regwatch.law.document import Amendment, Document, Marks, Provision
 
 
 def fresh(new: Iterable[Amendment], old: Iterable[Amendment]) -> Marks:

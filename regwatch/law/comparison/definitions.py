@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 
-from regwatch.law.comparison.similarity import WORD
+from regwatch.law.comparison.words import WORD
 from regwatch.law.document import Document, Statement
 
 ENDING = r"(?:ies|y|es|e|s)"

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from regwatch.law.changes import Kind, Signal
 from regwatch.law.comparison.parts import Part, backbone
+from regwatch.law.comparison.setting import set_alike, setting_signals
 from regwatch.law.comparison.statements import Pairing
 from regwatch.law.comparison.words import same
 from regwatch.law.document import Provision, Role, Statement
@@ -56,6 +57,7 @@ def reads_the_same(old: Provision, new: Provision) -> bool:
         and len({part.prospective for part in old.parts + new.parts}) == 1
         and len({part.extent for part in old.parts + new.parts} - {""}) <= 1
         and same(before, after)
+        and set_alike(old, new)
     )
 
 
@@ -78,7 +80,7 @@ def _reshaped_lists(pairing: Pairing, in_order: dict[int, int]) -> set[Part | No
 
 def _between(old: Part, new: Part, stayed: bool, reshaped: bool) -> Difference | None:
     before, after = old.whole, new.whole
-    signals = tuple(_signals(old, new, before, after))
+    signals = tuple(setting_signals(old, new, stayed))
     reworded = bool(old.pieces or new.pieces) or not same(before.printed, after.printed)
     if reshaped or before.path != after.path:
         reworded = reworded and not _only_rejoined(old, new)
@@ -121,24 +123,3 @@ def _only_rejoined(old: Part, new: Part) -> bool:
 
 def _unjoined(item: Part) -> bool:
     return bool(item.lead_ins) and not any(p.statement.conjunction for p in item.lead_ins)
-
-
-def _signals(old: Part, new: Part, before: Statement, after: Statement) -> Iterator[Signal]:
-    if before.prospective != after.prospective:
-        states = ("in force", "not yet in force")
-        yield Signal("commencement", states[before.prospective], states[after.prospective])
-    # An original text gives no extents, which is not a change of extent.
-    if before.extent and after.extent and before.extent != after.extent:
-        yield Signal("extent", before.extent, after.extent)
-    if _changed_list(old, new) and not same(before.lead_in, after.lead_in):
-        yield Signal("lead-in", before.lead_in, after.lead_in)
-
-
-def _changed_list(old: Part, new: Part) -> bool:
-    """Whether an item now stands in another list. A reworded lead-in is reported on its own."""
-    if old.pieces or new.pieces or not (old.lead_ins or new.lead_ins):
-        return False
-    return not any(
-        part.lead_ins and part.lead_ins[-1].partner in (*other.lead_ins, other)
-        for part, other in ((old, new), (new, old))
-    ) and not any(lead_in.partner and lead_in.pieces for lead_in in (*old.lead_ins, *new.lead_ins))

@@ -82,9 +82,12 @@ _PLACE = (
 ORDINAL = _any(*ORDINALS, "last")
 _UNNUMBERED = "(?:(?:sub)?paragraph|indent|sentence)s?"
 _NTH = rf"{ORDINAL}(?:(?:,| and| or| to)(?: the)? {ORDINAL})* {_UNNUMBERED}"
-PINPOINT = rf"(?:{_PLACE} ?(?<=[ .]){_LABELS}|{_NTH})"
+_POINTS = rf"points? {_LABELS}(?:,? (?:and|or) points? {_LABELS}){{1,4}}(?= of )"
+PINPOINT = rf"(?:{_POINTS}|{_PLACE} ?(?<=[ .]){_LABELS}|{_NTH})"
 _STEP_DOWN = _any(
-    rf",? (?=(?:sub)?p(?:oint|aragraph)|{ORDINAL})", r"(?<=[IVX]), (?=Section|Part [A-H\d])"
+    rf",? (?=(?:sub)?p(?:oint|aragraph)|{ORDINAL})",
+    r"(?<=[IVX]), (?=Chapter|Section|Part [A-H\d])",
+    r"(?<=Chapter \d), (?=Section)",
 )
 _EU_ACT = "(?:Regulation|Directive|Decision|Recommendation)s? "
 _EU_NUMBER = r"(?:No\.? ?)?\d+/\d+(?:/[A-Z]\w+)?"

@@ -7,11 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from regwatch.law.comparison.similarity import Gist, gist
-from regwatch.law.document import STANDS_ALONE, Provision, Role, Statement
+from regwatch.law.comparison.symbols import spelling
+from regwatch.law.document import STANDS_ALONE, Provision, Role, Statement, is_annexed
 from regwatch.law.text import normalise
 
 JOINT = re.compile(r"(?:[;,.]|(?:[;,. ]|(?<=\W))(?:and/or|and|or|nor|but)[,;:]?)$")
+LABEL = re.compile(r"(?i:part|title|chapter|section|article|table|appendix) [\w.-]{1,8}")
 FRAME = 2000  # the end of a lead-in that is enough to know it by
+MOST_HEADINGS = 8
 
 
 @dataclass(eq=False)
@@ -20,6 +23,7 @@ class Part:
     provision: Provision
     index: int
     lead_ins: tuple["Part", ...]  # of the lists it stands in, outermost first
+    headings: tuple["Part", ...]  # that it stands under in an annex or schedule, outermost first
     partner: "Part | None" = None
     pieces: tuple["Part", ...] = ()  # of a split or merged sentence, itself included
 
@@ -56,22 +60,45 @@ def parts_of(provision: Provision) -> list[Part]:
     parts = []
     lists: dict[str, tuple[Part, ...]] = {}
     last: tuple[Part, ...] = ()
+    headings: tuple[Part, ...] = ()
     for index, statement in enumerate(provision.parts):
         # An item's later sentences have no lead-in, yet the last of them carries its joint.
         lead_ins = lists.get(statement.lead_in[-FRAME:], last if statement.joint else ())
-        parts.append(Part(statement, provision, index, lead_ins))
+        headings = _still_above(headings, statement, index)
+        is_heading = statement.role is Role.HEADING
+        parts.append(Part(statement, provision, index, lead_ins, () if is_heading else headings))
+        if is_heading and is_annexed(provision.id):
+            headings = (*headings[-MOST_HEADINGS:], parts[-1])
         last = lead_ins or last
         if statement.role is Role.LEAD_IN:
-            frame = f"{statement.lead_in} {statement.words}".lstrip()
-            lists[frame[-FRAME:]] = (*lead_ins, parts[-1])
+            lists[statement.with_lead_in[-FRAME:]] = (*lead_ins, parts[-1])
     return parts
+
+
+def _still_above(headings: tuple[Part, ...], statement: Statement, index: int) -> tuple[Part, ...]:
+    """A heading reaches to the end of its point, or to the next heading that is level with it."""
+    if not headings:
+        return ()
+    path = statement.path
+    is_heading = statement.role is Role.HEADING
+
+    def runs_on(heading: Part) -> bool:
+        """Headings that follow each other are one, of which "Part B" is only the number."""
+        return headings[-1].index == index - 1 and not LABEL.fullmatch(heading.statement.words)
+
+    return tuple(
+        heading
+        for heading in headings
+        if path[: len(heading.statement.path)] == heading.statement.path
+        and not (is_heading and heading.statement.path == path and not runs_on(heading))
+    )
 
 
 def key(printed: str) -> str:
     """Words without their typography, and without the "; and" that belongs to their list."""
     plain = normalise(printed)
     joint = JOINT.search(plain, max(0, len(plain) - 8))
-    return plain[: joint.start()] if joint else plain
+    return (plain[: joint.start()] if joint else plain) + spelling(printed)
 
 
 def link(old: Part, new: Part) -> None:

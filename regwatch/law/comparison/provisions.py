@@ -18,7 +18,7 @@ SAME_NUMBER = 0.1  # what keeping its number is worth, against a better likeness
 SAME_TITLE = 0.6  # the likeness of one act's titles, which an amendment may reword
 SAMPLE = 2000  # characters that are enough to recognise a provision
 
-_content = attrgetter("words", "joint", "path", "prospective", "extent")
+_content = attrgetter("words", "joint", "path", "prospective", "extent", "columns", "indent")
 
 
 def identical(old: Provision | None, new: Provision | None) -> bool:

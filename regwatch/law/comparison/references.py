@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from itertools import islice, product
 
-from regwatch.law.comparison.mentions import ORDINAL, PATTERNS, PINPOINT, Mention
+from regwatch.law.comparison.mentions import ORDINAL, PATTERNS, PINPOINT, RANKS, Mention
+from regwatch.law.numerals import ROMAN
 
 Target = tuple[str, ...]
 
@@ -15,12 +16,8 @@ SEPARATOR = re.compile(r"( to | ?- ?(?=[\d(])| ?, (?:and |or )?| and | or )")
 # Below these, "paragraph 2, point (c)" and "(2)(c)" are one way down.
 NAMED_LEVEL = re.compile("art|section|regulation|chapter|title|part|schedule|annex|table|row")
 LONGEST_RANGE = 30
-ROMAN = [
-    tens + units
-    for tens in ("", "X", "XX", "XXX")
-    for units in ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
-]
 MOST_TARGETS = 1000
+FIRST = re.compile("first (?:sub)?paragraph")
 REFERENCE = re.compile(PATTERNS["reference"])
 JOINT = re.compile(r",? (?:(?:and|or) )?(?:in )?(?:the )?")
 
@@ -34,6 +31,8 @@ def _paths(words: str) -> frozenset[Target]:
     levels = re.findall(PINPOINT, words)
     if re.search(r" (?:of|to) (?:the )?[A-Za-z]{4}", words):
         levels.reverse()  # "point (c) of Article 2" starts from the inside
+    # Points stand in the first subparagraph unless it is said otherwise.
+    levels = [level for level in levels[:-1] if not FIRST.fullmatch(level)] + levels[-1:]
     paths = islice(product(*map(_listed, levels)), MOST_TARGETS)
     return frozenset(sum(path, ()) for path in paths)
 
@@ -42,8 +41,18 @@ def targets(mention: Mention) -> frozenset[Target]:
     """For "Articles 5 and 6(1)", both ("art", "5") and ("art", "6", "1")."""
     if mention.kind == "reference":
         return _pinpoints(mention.words)
-    name = re.findall(r"\d+|\bE[A-Z]+|[A-Z][a-z]+(?=.* \d{4}(?: \(|$))", mention.words)
+    # Not the treaty's initials: "(EU)" for "(EC)" before the same number is only a correction.
+    name = re.findall(r"\d+|[A-Z][a-z]+(?=.* \d{4}(?: \(|$))", mention.words)
     return frozenset({tuple(name)})
+
+
+def completes(short: Mention, full: Mention) -> bool:
+    """Whether one only says where the other stands: "point (c) of paragraph 1" for "point (c)"."""
+    own, others = targets(short), targets(full)
+    ends = {other[-len(target) :] for other in others for target in own if len(other) > len(target)}
+    bare = short.words.startswith("point") and " of " not in short.words
+    nearby = not NAMED_LEVEL.search(full.words.lower())
+    return bare and nearby and len(own) == len(others) and own <= ends
 
 
 def kin(reference: Mention, others: list[Mention]) -> list[Mention]:
@@ -87,13 +96,18 @@ def _listed(level: str) -> list[Target]:
     items: list[Target] = []
     pieces = ["", *SEPARATOR.split(level)]
     for separator, piece in zip(pieces[::2], pieces[1::2], strict=True):
-        labels = tuple(label.strip("()").lstrip("0") or "0" for label in LABEL.findall(piece))
+        labels = tuple(map(_plain, LABEL.findall(piece)))
         if items and piece.startswith("("):
             labels = items[-1][: -len(labels)] + labels
         if items and separator.strip() in ("to", "-"):
             items += _between(items[-1], labels)
         items.append(labels)
     return [(named[0], *item) if named else item for item in items]
+
+
+def _plain(label: str) -> str:
+    """The "first paragraph" is paragraph 1, once the paragraphs are numbered."""
+    return str(RANKS.get(label, label)).strip("()").lstrip("0") or "0"
 
 
 def _between(first: Target, last: Target) -> list[Target]:

@@ -20,7 +20,8 @@ from regwatch.law.comparison.mentions import (
     moment,
     quantity,
 )
-from regwatch.law.comparison.references import Target, kin, regrouped, targets
+from regwatch.law.comparison.references import Target, completes, kin, regrouped, targets
+from regwatch.law.comparison.restyling import only_points_back, same_exception, spelled_out
 from regwatch.law.comparison.words import FILLERS, PUNCTUATION, hunks, tokens
 
 NAMES = (
@@ -35,6 +36,9 @@ NAMES = (
     "cross-reference",
     "definition",
     "lead-in",
+    "closing",
+    "heading",
+    "column",
     "extent",
     "commencement",
     "split",
@@ -90,7 +94,6 @@ OPPOSITES = {
 }
 # These may only describe a thing, as in "the daily volume" or "the first year".
 DESCRIBING = re.compile(r"(?:annual|(?:dai|week|month|quarter|year)ly|first .*)$", re.IGNORECASE)
-POINTERS = {"that", "those", "thereof", "said"}
 LIMB = re.compile(r"(?:or|and) (?!unless|except)\w")
 
 
@@ -124,6 +127,17 @@ class Side:
 
     def marked(self, hit: set[int]) -> str:
         return " ".join(self.text[slice(*self.runs[n])] for n in hit)
+
+    @property
+    def all_marked(self) -> str:
+        return self.marked(set(range(len(self.runs))))
+
+    def around(self, hit: set[int]) -> str:
+        """The marked words, with a word on either side that may complete a name."""
+        start, end = self.runs[min(hit)][0], self.runs[max(hit)][1]
+        left, right = self.text[:start].split(), self.text[end:].split()
+        marked = self.text[start:end].split()
+        return " ".join([*left[-1:], *marked, *right[:1]]) if marked else ""
 
     def in_title(self, mention: Mention, hit: set[int]) -> bool:
         """Whether it only came or went with the title of an act."""
@@ -171,8 +185,7 @@ def signals(old: str, new: str) -> list[Signal]:
         if BOUND.match(new[new_end:]):
             found += _reversed_bound(old[old_start:old_end].strip(), new[new_start:new_end].strip())
     found += _reworded_exceptions(before, after)
-    every = set(range(len(marked)))
-    return found + addressee_signals(old, new, f"{before.marked(every)} {after.marked(every)}")
+    return found + addressee_signals(old, new, f"{before.all_marked} {after.all_marked}")
 
 
 def _on_scale(scale: Scale, before: Side, after: Side) -> Iterator[Signal]:
@@ -220,6 +233,8 @@ def _successors(gone: Touched, come: Touched) -> dict[Mention, Mention]:
         # A sentence's only period or amount is the same one wherever it has gone.
         if len(olds) > 1 or len(news) > 1 or was.kind not in ("period", "amount"):
             olds, news = [m for m in olds if gone[m] & hit], [m for m in news if come[m] & hit]
+        if was.kind == "instrument" and len(olds) > 1:
+            continue  # a list of acts is rewritten in any order
         if heirs:
             now = next((m for m in heirs if m in news), heirs[0])
         elif len(olds) == len(news) and not (is_reference and kin(news[olds.index(was)], olds)):
@@ -238,6 +253,8 @@ def _replaced(was: Mention, now: Mention, before: Side, after: Side) -> bool:
     if was.kind == "modal":  # "may not" forbids as "must not" does
         return not (BAN.match(before.text, was.start) and BAN.match(after.text, now.start))
     if SCALES[was.kind] is REFERENCE:
+        if completes(was, now) or completes(now, was):
+            return False
         return not (targets(was) <= after.targets and targets(now) <= before.targets)
     return was.kind not in ("negation", "exception")
 
@@ -289,23 +306,34 @@ def _tells(mention: Mention, hit: set[int], side: Side, other: Side) -> bool:
         return (
             bool(DATING.search(side.text[: mention.start][-8:])) and mention.words not in other.text
         )
-    named = {mention.words.split()[0] if mention.kind == "reference" else "%"}
-    if set(side.marked(hit).split()) == named:
+    label = {mention.words.split()[0] if mention.kind == "reference" else "%"}
+    if set(side.marked(hit).split()) == label:
         return False  # "point (a)" for "(a)", or "0 %" for "0"
     if mention.kind == "negation":
+        if "unless" in other.all_marked and same_exception("unless", side.all_marked):
+            return False
         # "Does not apply" negates "applies", but not "is waived".
         replaced = set(tokens(other.marked(hit))) - FILLERS - PUNCTUATION - {"can"}
         return set(stems(" ".join(replaced))) <= set(stems(side.marked(hit)))
     if SCALES[mention.kind] is REFERENCE:
-        replaced = set(tokens(other.marked(hit)))
-        spelled_out = replaced & POINTERS and replaced <= FILLERS | POINTERS and side.is_local(hit)
-        return not spelled_out and not targets(mention) <= other.targets
+        if not other.marked(hit).strip(" ,") and only_points_back(side.marked(hit)):
+            return False
+        opening = side.text[side.runs[min(hit)][0] : mention.start]
+        named = spelled_out(mention, opening, other.around(hit))
+        return not named and not targets(mention) <= other.targets
     if mention.words.lower() == "other than":  # deep in new words, it only describes new matter
         restyled = other.is_local(hit) and {"not", "different"} & set(other.marked(hit).split())
         return not restyled and mention.words in " ".join(side.marked(hit).split()[:4])
-    if mention.kind == "exception" and not side.is_local(hit):
-        return True
-    return _worth(mention) not in (_worth(m) for m in other.mentions if m.kind == mention.kind)
+    if mention.kind == "exception":
+        if same_exception(mention.words.lower(), other.all_marked):
+            return False
+        if not side.is_local(hit):
+            return True
+    return all(
+        _worth(m) != _worth(mention)
+        for m in other.mentions
+        if SCALES[m.kind] is SCALES[mention.kind]
+    )
 
 
 def _swapped_word(old: str, new: str) -> Iterator[Signal]:

@@ -1,17 +1,15 @@
 """Find which of many texts resemble each other, without scoring every pair."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 
 from rapidfuzz.distance import LCSseq
 
-from regwatch.law.comparison.words import FILLERS
+from regwatch.law.comparison.words import FILLERS, WORD
 
 Gist = list[str]
 
-WORD = re.compile(r"\w+")
 STEM = 7  # letters: enough to tell words apart, and to lose most endings
 ALL_PAIRS = 400  # up to here, scoring every pair is cheaper than an index
 RAREST = 6  # how many of a text's phrases are looked up

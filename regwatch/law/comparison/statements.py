@@ -152,7 +152,7 @@ def _score(old: Part, new: Part, gap: Gap | None) -> float:
         return score + (0.5 if before.defines[0].lower() == after.defines[0].lower() else -0.1)
     if before.role is Role.ROW:
         # The rows of a table resemble each other and their places shift: the first cell names one.
-        names = [gist(part.statement.words.partition(" | ")[0]) for part in (old, new)]
+        names = [gist(part.statement.first_cell) for part in (old, new)]
         return 0.6 * score + 0.4 * likeness(*names) + 0.05 * bool(gap)
     if gap and same_place and len(gap[0]) == len(gap[1]) == 1:
         score += 0.55 if longer <= SHORT and after.role is not Role.SENTENCE else 0.35

@@ -1,6 +1,7 @@
 """Words as a comparison sees them: tokens, what counts as the same, and redlines."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel, Levenshtein
 
 from regwatch.law.changes import Edit, Span
+from regwatch.law.comparison.symbols import spelling, symbols
 from regwatch.law.text import normalise
 
 LETTER = r"[\w\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]"
@@ -26,6 +28,9 @@ FILLERS = frozenset(
     "a an the of to in on for by with and or that which is are be as at it its this "  # noqa: SIM905
     "those such any from under shall must may".split()
 )
+# Words that mean something else as the start of another.
+PREFIXES = frozenset({"a", "an", "any", "every", "in", "may", "no", "not", "some"})
+WORD = re.compile(r"\w+")
 # Above this many pairs of words, an alignment's table is too large to hold.
 LARGEST_TABLE = 10**9
 
@@ -51,7 +56,7 @@ def tokens(text: str) -> list[str]:
 
 
 def same(old: str, new: str) -> bool:
-    return old == new or normalise(old) == normalise(new)
+    return old == new or (normalise(old) == normalise(new) and spelling(old) == spelling(new))
 
 
 def is_minor(old: str, new: str) -> bool:
@@ -59,7 +64,21 @@ def is_minor(old: str, new: str) -> bool:
     if not (old and new):
         return not any(map(str.isalnum, old + new)) and not _substance(tokens(old + new))
     before, after = (_substance(tokens(ABBREVIATING_STOP.sub("", text))) for text in (old, new))
-    return before == after and len(MINUS.findall(old)) == len(MINUS.findall(new))
+    return (
+        before == after
+        and len(MINUS.findall(old)) == len(MINUS.findall(new))
+        and spelling(old) == spelling(new)
+        and not (_fused(old, new) or _fused(new, old))
+    )
+
+
+def _fused(apart: str, joined: str) -> bool:
+    """Whether a lost space made another word, as of "in formal" or "not able"."""
+    pairs = Counter(pairwise(tokens(apart))) - Counter(pairwise(tokens(joined)))
+    words = set(WORD.findall(joined.lower().replace("-", "")))
+    return any(
+        a in PREFIXES and b.isalpha() and b not in FILLERS and a + b in words for a, b in pairs
+    )
 
 
 def _substance(words: list[str]) -> str:
@@ -124,7 +143,12 @@ def _spaces(old: str, new: str) -> bool:
 
 
 def _located(text: str) -> list[tuple[str, int, int]]:
-    return [(plain, *match.span()) for match in TOKEN.finditer(text) if (plain := _plain(match[0]))]
+    telling = symbols(text)
+    return [
+        (plain + telling.get(match.end(), ""), *match.span())
+        for match in TOKEN.finditer(text)
+        if (plain := _plain(match[0]))
+    ]
 
 
 def _differences(old: list[str], new: list[str]) -> list[list[int]]:

@@ -4,11 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from regwatch.law.document import Amendment, Role
+from regwatch.law.document import Amendment, Marks, Role
 
-Marks = tuple[Amendment, ...]
-
-CELL_BREAK = " | "
 IMAGE = "[image]"
 # Nothing more is joined to a text this long, as each joining copies it.
 LONGEST_JOIN = 20_000
@@ -25,9 +22,12 @@ class Text:
     quoted: bool = False
     prospective: bool = False
     extent: str = ""
+    columns: str = ""
+    indent: tuple[str, ...] = ()
 
     def with_words(self, words: str) -> "Text":
-        return Text(words, self.role, self.marks, self.quoted, self.prospective, self.extent)
+        scope = self.quoted, self.prospective, self.extent
+        return Text(words, self.role, self.marks, *scope, self.columns, self.indent)
 
 
 @dataclass(slots=True)
@@ -54,11 +54,6 @@ def power_sign(pieces: list[str], raised: Iterable[str]) -> str:
     """What must go before raised text, so that ten cubed does not read as 103."""
     follows_digit = bool(pieces) and pieces[-1][-1:].isdigit()
     return "^" if follows_digit and _POWER.match("".join(raised)) else ""
-
-
-def row_of(cells: list[str]) -> str:
-    """A table row as one line. Empty cells keep their place, as a value's column is its meaning."""
-    return tidy(CELL_BREAK.join(cells)).rstrip("| ")
 
 
 class Ids:

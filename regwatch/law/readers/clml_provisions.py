@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import partial
 
-from regwatch.law.document import Amendment, Provision, Role
+from regwatch.law.document import Amendment, Provision, Role, is_annexed
 from regwatch.law.readers.blocks import Block, Ids, Text, unique
 from regwatch.law.readers.clml_notes import Commentaries
 from regwatch.law.readers.clml_text import SKIPPED, ClmlText, Scope
@@ -83,9 +83,7 @@ class ClmlProvisions:
         holder = local_name(element)
         # The editors make a schedule's headings cross-headings in one version and not in another.
         own_title = (
-            holder == "P1group"
-            and not home.id.startswith(("schedule", "annex"))
-            and element.find("{*}P1") is not None
+            holder == "P1group" and not is_annexed(home.id) and element.find("{*}P1") is not None
         )
         title: Element | None = None
         for child in element:

@@ -4,19 +4,20 @@ import re
 from typing import NamedTuple
 
 from regwatch.law.document import Amendment, Role
+from regwatch.law.numerals import ROMAN
 from regwatch.law.readers.blocks import (
     IMAGE,
     LONGEST_JOIN,
     Block,
     Text,
     power_sign,
-    row_of,
     tidy,
     unique,
 )
 from regwatch.law.readers.clml_notes import Commentaries
 from regwatch.law.readers.markup import Element, check_paragraphs, local_name
 from regwatch.law.readers.statements import Content
+from regwatch.law.readers.tables import Grid
 
 SKIPPED = {
     "Metadata": "metadata",
@@ -58,7 +59,6 @@ _FORMULA = {
 }
 _DOTS = re.compile(r"(?:\. ?\.(?: ?\.)+|…)(?: ?…)*")
 _WORD = re.compile(r"\w")
-_NUMERALS = (("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
 
 
 class Scope(NamedTuple):
@@ -85,6 +85,7 @@ class ClmlText:
     def __init__(self, commentaries: Commentaries) -> None:
         self._commentaries = commentaries
         self._paragraphs = 0
+        self._grid = Grid()
         self.marks: list[Amendment] = []  # all those met since the caller last took them
         self._inherited: list[Amendment] = []  # on a number, and so on the words that follow it
 
@@ -126,15 +127,16 @@ class ClmlText:
 
     def add_line(self, element: Element, role: Role, scope: Scope, into: Content) -> None:
         start = len(self.marks)
-        self._add_words(self.words(element), start, role, scope, into)
+        self._add_text(Text(self.words(element), role), start, scope, into)
 
-    def _add_words(self, words: str, start: int, role: Role, scope: Scope, into: Content) -> None:
+    def _add_text(self, text: Text, start: int, scope: Scope, into: Content) -> None:
         inherited, self._inherited = self._inherited, []
-        if words and not scope.repealed:
+        if text.words and not scope.repealed:
             self._paragraphs += 1
             check_paragraphs(self._paragraphs)
-            marks = unique(inherited + self.marks[start:])
-            into.append(Text(words, role, marks, scope.quoted, scope.prospective, scope.extent))
+            text.marks = unique(inherited + self.marks[start:])
+            text.quoted, text.prospective, text.extent = scope[:3]
+            into.append(text)
 
     def words(self, element: Element) -> str:
         """All the live words in an element, without the dots that stand for repealed ones."""
@@ -236,8 +238,9 @@ class ClmlText:
         for cell in row:
             # The notes to a table are part of it, unlike the editors' footnotes.
             notes = [self.words(note) for note in cell.iterchildren("{*}Footnote")]
-            cells.append(" ".join([self.words(cell), *notes]))
-        self._add_words(row_of(cells), start, Role.ROW, scope, into)
+            cells.append((cell, " ".join([self.words(cell), *notes]).strip()))
+        words, columns = self._grid.row(row, cells)
+        self._add_text(Text(words, Role.ROW, columns=columns), start, scope, into)
 
     def _append(self, element: Element, scope: Scope, into: Content) -> None:
         """The words after a quotation: most often only the punctuation that ends the sentence."""
@@ -271,9 +274,6 @@ def _implied(style: str, place: int) -> str:
     label = str(place) if style else ""
     if style.startswith("alpha"):
         label = chr(97 + (place - 1) % 26) * min(3, 1 + (place - 1) // 26)
-    elif style.startswith("roman") and place < 90:
-        label = ""
-        for numeral, value in _NUMERALS:
-            times, place = divmod(place, value)
-            label += numeral * times
+    elif style.startswith("roman") and place < len(ROMAN):
+        label = ROMAN[place].lower()
     return label.upper() if style.endswith("Upper") else label

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 
-from regwatch.law.document import Amendment, Provision, Role
-from regwatch.law.readers.blocks import LONGEST_JOIN, Block, Ids, Marks, Text, unique
+from regwatch.law.document import Amendment, Marks, Provision, Role
+from regwatch.law.readers.blocks import LONGEST_JOIN, Block, Ids, Text, unique
 from regwatch.law.readers.eu_lines import Kind, Line
 from regwatch.law.readers.eu_names import ANNEX, ARTICLE, DIVISION, SIGNED, slug
 from regwatch.law.readers.markup import check_paragraphs
@@ -67,6 +67,7 @@ class _Gatherer:
         if not words:
             return
         text = Text(words, _ROLES.get(kind, Role.HEADING), line.marks, line.quoted)
+        text.columns, text.indent = line.columns, line.indent
         last = draft.texts[-1] if draft.texts else None
         if not last and kind is Kind.TEXT and self._in_article() and is_heading(words):
             text.role = Role.HEADING

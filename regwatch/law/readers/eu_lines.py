@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from regwatch.law.document import Amendment
-from regwatch.law.readers.blocks import LONGEST_JOIN, Marks, tidy, unique
+from regwatch.law.document import Amendment, Marks
+from regwatch.law.readers.blocks import LONGEST_JOIN, tidy, unique
 from regwatch.law.readers.markup import Element
+from regwatch.law.readers.tables import Grid
 
 # A note's number shifts with every note before it, but that a cell has a note is part of the law.
 TABLE_NOTE = " (*)"
@@ -31,6 +32,8 @@ class Line:
     marks: Marks = ()
     quoted: bool = False
     certain: bool = True  # the markup says that this heading is the act's own, and no quoted one
+    columns: str = ""
+    indent: tuple[str, ...] = ()
 
 
 class LineWriter(ABC):
@@ -45,6 +48,8 @@ class LineWriter(ABC):
         self._quoted = False
         self._flat = False  # within a cell, a title or a note, all is one line
         self._table_notes: set[str] = set()
+        self._grid = Grid()
+        self._indent: tuple[str, ...] = ()
 
     @abstractmethod
     def _children(self, element: Element) -> None:
@@ -60,6 +65,12 @@ class LineWriter(ABC):
         words = self._clean("".join(self._pieces))
         self._pieces, self._flat = outer
         return words
+
+    def _list_item(self, element: Element) -> None:
+        self._indent += (str(element.tag),)
+        self._children(element)
+        self._end_line()
+        self._indent = self._indent[:-1]
 
     def _end_line(self) -> None:
         if self._flat:
@@ -80,7 +91,7 @@ class LineWriter(ABC):
         if number:
             self.lines.append(Line(Kind.TEXT, number, (), self._quoted))
 
-    def _add(self, kind: Kind, words: str, certain: bool = True) -> None:
+    def _add(self, kind: Kind, words: str, certain: bool = True, columns: str = "") -> None:
         if not words:
             # Only the mark of a deletion has no words to come.
             if deleted := [mark for mark in self._marks if mark.action == "deleted"]:
@@ -92,5 +103,5 @@ class LineWriter(ABC):
             self._end_number()
         elif self._number:
             words, self._number = tidy(self._number + words), ""
-        self.lines.append(Line(kind, words, unique(self._marks), self._quoted, certain))
-        self._marks = []
+        marks, self._marks = unique(self._marks), []
+        self.lines.append(Line(kind, words, marks, self._quoted, certain, columns, self._indent))

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from regwatch.law.document import Amendment, UnreadableDocument
-from regwatch.law.readers.blocks import IMAGE, power_sign, row_of, tidy, unique
+from regwatch.law.readers.blocks import IMAGE, power_sign, tidy, unique
 from regwatch.law.readers.eu import deleted_provision
 from regwatch.law.readers.eu_lines import TABLE_NOTE, Kind, Line, LineWriter
 from regwatch.law.readers.eu_names import full_celex
@@ -179,6 +179,8 @@ class FormexLines(LineWriter):
             self._heading(Kind.HEADING if tag == "STI.ART" else Kind.ROW, element)
         elif tag == "TITLE":
             self._title(element)
+        elif tag in ("ITEM", "DLIST.ITEM"):
+            self._list_item(element)
         else:
             self._children(element)
         if tag in ("ITEM", "DLIST.ITEM", "PARAG", "NP") and not self._flat:
@@ -237,8 +239,9 @@ class FormexLines(LineWriter):
             if not isinstance(child.tag, str):
                 self._instruction(child)
             else:
-                cells.append(self._flatten(child))
-        self._add(Kind.ROW, row_of(cells))
+                cells.append((child, self._flatten(child)))
+        words, columns = self._grid.row(row, cells)
+        self._add(Kind.ROW, words, columns=columns)
 
     def _note(self, note: Element) -> None:
         if note.get("NOTE.REF") in self._table_notes:

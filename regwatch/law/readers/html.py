@@ -23,6 +23,7 @@ _ENACTS = re.compile(
 )
 _REPEALED = re.compile("[Rr]epealed by ?:?")
 _COLOPHON = re.compile(r"ELI: ?http\S+$|ISSN \d{4}-\d{3}[\dX] \(")
+_AFTER_THE_END = "body[1]/following::text()[normalize-space()][not(parent::script|parent::style)]"
 _OPENINGS = (Kind.ARTICLE, Kind.DIVISION, Kind.ANNEX)
 
 
@@ -31,6 +32,8 @@ def read_html(data: bytes) -> Document:
     # The portal wraps the act in its own menus.
     holders = page.xpath("//*[@id='document1' or @id='textTabContent' or @id='TexteOnly']")
     body = holders[-1] if holders else page.find("body")
+    if not holders and page.xpath(_AFTER_THE_END):
+        raise UnreadableDocument("the page is damaged: it has text after the end of its body")
     reader = HtmlLines()
     if body is not None:
         reader.read(body)

@@ -3,7 +3,7 @@
 import re
 
 from regwatch.law.document import Amendment
-from regwatch.law.readers.blocks import IMAGE, LONGEST_JOIN, power_sign, row_of, tidy, unique
+from regwatch.law.readers.blocks import IMAGE, LONGEST_JOIN, power_sign, tidy, unique
 from regwatch.law.readers.eu_lines import TABLE_NOTE, Kind, Line, LineWriter
 from regwatch.law.readers.eu_names import full_celex
 from regwatch.law.readers.markup import Element
@@ -168,6 +168,8 @@ class HtmlLines(LineWriter):
             self._add_number(self._flatten(element))
         elif tag == "p" and (kind := _kind_of(element, style)):
             self._heading(element, kind, style)
+        elif style == "grid-container":
+            self._list_item(element)
         elif style == "final":
             self._kind = Kind.FINAL
             self._read_block(element)
@@ -211,18 +213,19 @@ class HtmlLines(LineWriter):
                     *before, last = row
                     self._end_number()
                     self._add_number(" ".join(map(self._flatten, before)))
-                    self._read_block(last)
+                    self._list_item(last)
                     self._end_number()
 
     def _row(self, row: Element) -> None:
-        for words in _NOTES.split(row_of([self._flatten(cell) for cell in row])):
-            self._add(Kind.ROW, words.strip())
+        line, columns = self._grid.row(row, [(cell, self._flatten(cell)) for cell in row])
+        for words in _NOTES.split(line):
+            self._add(Kind.ROW, words.strip(), columns=columns)
 
-    def _add(self, kind: Kind, words: str, certain: bool = True) -> None:
+    def _add(self, kind: Kind, words: str, certain: bool = True, columns: str = "") -> None:
         self._ruled = self._ruled and not words
         noted = _NOTE in words
         if not noted and (kind is not Kind.FOOTNOTE or not words):
-            super()._add(kind, words, certain)
+            super()._add(kind, words, certain, columns)
             return
         words = tidy(self._number + _NOTES.sub("", words))
         if noted or not self._notes or len(self._notes[-1][1].words) > LONGEST_JOIN:

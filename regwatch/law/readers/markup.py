@@ -2,8 +2,10 @@
 
 import re
 from codecs import BOM_UTF8
+from collections.abc import Sized
 from datetime import date, datetime
 from itertools import islice
+from typing import Any
 
 from lxml import etree
 
@@ -18,6 +20,8 @@ MAX_ATTRIBUTES = 1_000_000
 MAX_PARAGRAPHS = 100_000
 MAX_SENTENCES = 100_000
 MAX_DEPTH = 100
+# The HTML parser's time grows with the square of the attributes in a tag.
+MAX_IN_TAG = 200
 
 _SENTENCE_END = re.compile(r"[.?][’”'\")\]]*\s+[‘“'\"]?\s*[A-Z]")
 
@@ -31,8 +35,37 @@ def check_elements(data: bytes) -> None:
     """Refuses markup whose tree would fill the memory, before it is built."""
     if len(data) > 3 * MAX_ELEMENTS and data.count(b"<") - data.count(b"</") > MAX_ELEMENTS:
         raise UnreadableDocument(f"the file has more than the limit of {MAX_ELEMENTS:,} elements")
-    if len(data) > 3 * MAX_ATTRIBUTES and data.count(b"=") > MAX_ATTRIBUTES:
+    if len(data) > 3 * MAX_ATTRIBUTES:
+        _check_attributes(data.count(b"="))
+
+
+def _check_attributes(count: int) -> None:
+    if count > MAX_ATTRIBUTES:
         raise UnreadableDocument(f"the file has over the limit of {MAX_ATTRIBUTES:,} attributes")
+
+
+class _AttributeCount:
+    """A parser's target that builds nothing. In HTML an attribute needs no "=" to count it by."""
+
+    count = 0
+
+    def start(self, tag: str, attributes: Sized) -> None:
+        if len(attributes) > MAX_IN_TAG:
+            raise UnreadableDocument(f"a tag has over the limit of {MAX_IN_TAG} attributes")
+        self.count += len(attributes)
+        _check_attributes(self.count)
+
+    def close(self) -> None:
+        pass
+
+
+def _refusal(fault: str, code: int, message: str) -> UnreadableDocument:
+    if code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
+        return UnreadableDocument(
+            f"the markup is nested deeper than the limit of {MAX_DEPTH}, "
+            "or has over the limit of 10 MB of text in one piece"
+        )
+    return UnreadableDocument(f"{fault}: {message.strip()}")
 
 
 def check_paragraphs(count: int) -> None:
@@ -60,7 +93,7 @@ def parse_xml(data: bytes) -> Element:
     try:
         root = etree.fromstring(data.removeprefix(BOM_UTF8).lstrip(), parser)
     except etree.XMLSyntaxError as error:
-        raise UnreadableDocument(f"the XML is cut off or damaged: {error.msg}") from error
+        raise _refusal("the XML is cut off or damaged", error.code, error.msg) from error
     # An entity that is not expanded would drop its words in silence.
     if root.getroottree().docinfo.doctype and next(root.iter(etree.Entity), None) is not None:
         raise UnreadableDocument("the XML uses entities, which no publisher's file does")
@@ -77,10 +110,12 @@ def parse_html(data: bytes) -> Element:
         data.decode()
     except UnicodeDecodeError as error:
         raise UnreadableDocument("the page is not in UTF-8: save it again as UTF-8") from error
+    counter: Any = _AttributeCount()  # the stubs want every callback, and each would cost time
+    etree.fromstring(data, etree.HTMLParser(encoding="utf-8", target=counter))
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False)
     root = etree.fromstring(data.removeprefix(BOM_UTF8), parser)
     if fatal := parser.error_log.filter_from_fatals():
-        raise UnreadableDocument(f"the page is damaged: {fatal[0].message.strip()}")
+        raise _refusal("the page is damaged", fatal[0].type, fatal[0].message)
     if root is None:
         raise UnreadableDocument("the page is empty")
     _check_tree(root, data)

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from regwatch.law.document import Role
+from regwatch.law.numerals import ROMAN
 from regwatch.law.readers.blocks import Block, Text
 
 DEEPEST = 16
@@ -32,9 +33,7 @@ _LABEL = re.compile(
     r"(?i:(part|title|chapter|section|sub-?section|appendix|article)) "
     r"(\d+(?:\.\d+)*[a-z]?|[IVXL]+[a-z]?|[A-Z]\d?)(?: ?[.:—–-](?: |$)|$| (?=[A-Z]))"
 )
-_ROMAN = re.compile(r"(xl|l?x{0,3})(ix|iv|v?i{0,3})([a-h]?)")
-_UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
-_TENS = ["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx"]
+_ROMAN = re.compile(r"([IVXL]+)[A-H]?")
 _NEGATIVE = re.compile(r"[–-] \d")
 _DIGITS = re.compile(r"\d+")
 _DASH = "dash"
@@ -234,9 +233,9 @@ def _number(shape: str, printed: str, name: str) -> _Number:
     if digits := _DIGITS.match(bare):
         return _Number(printed, name, f"{shape} 1", int(digits[0]), name == "1")
     case = " capital" if bare[0].isupper() else ""
-    roman = _ROMAN.fullmatch(bare.lower())
-    if roman and (roman[1] or roman[2]):
-        place = 10 * _TENS.index(roman[1]) + _UNITS.index(roman[2])
+    roman = _ROMAN.fullmatch(bare.upper())
+    if roman and roman[1] in ROMAN:
+        place = ROMAN.index(roman[1])
         return _Number(printed, name, f"{shape} i{case}", place, name in ("i", "I"))
     return _letter(printed, name, f"{shape} a{case}")
 

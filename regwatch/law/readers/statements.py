@@ -144,6 +144,8 @@ class _Cutter:
                 () if text.quoted else _terms(words) or frame.defines,
                 text.marks,
                 joint,
+                text.columns,
+                text.indent,
             )
         )
         self.number = ""
