@@ -9,7 +9,7 @@ from regwatch.audit.trail import Topic, entry, record
 from regwatch.labels.predictions import corrected_labels, stored_predictions
 from regwatch.labels.registry import active_model
 from regwatch.law.comparison import follow
-from regwatch.law.text import normalise
+from regwatch.law.comparison.words import same
 from regwatch.review.editing import stamp
 from regwatch.review.models import Duty, Register
 from regwatch.review.texts import Place, Stored, Text, applying
@@ -188,9 +188,7 @@ def _reworded(old: Stored, new: Stored) -> bool:
     """Typography is no change, nor is the "; and" that an item gains when its list grows."""
     if old == new:
         return False
-    before, after = (
-        normalise(f"{s.lead_in} {s.words} {s.closing}") for s in (old.value, new.value)
-    )
+    before, after = (f"{s.lead_in} {s.words} {s.closing}" for s in (old.value, new.value))
     # An "and" that becomes an "or", or a new extent; but not one that only one side states.
     stated = [(old.conjunctions, new.conjunctions), (old.value.extent, new.value.extent)]
-    return before != after or any(a and b and a != b for a, b in stated)
+    return not same(before, after) or any(a and b and a != b for a, b in stated)

@@ -107,6 +107,14 @@ def test_a_list_that_grows_reopens_nothing_but_an_and_turned_or_does():
     assert [duty.status for duty in entries().values()] == ["reopened"] * 3
 
 
+def test_a_space_or_a_capital_that_changes_the_sense_reopens_an_entry():
+    opened("A keeper must store 5 MB of records.", "A keeper must clean pens 1,5 and 7.")
+    arrive(
+        "2021-01-01", "A keeper must store 5 Mb of records.", "A keeper must clean pens 1, 5 and 7."
+    )
+    assert [duty.status for duty in entries().values()] == ["reopened"] * 2
+
+
 def test_a_removed_duty_stays_in_view_until_seen_to_and_returns_with_its_id(reviewer):
     act = opened(REPORTING, FEEDING).act
     adopt("D2", reviewer)

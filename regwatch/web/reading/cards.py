@@ -32,6 +32,9 @@ WEIGHTY = [
     "addressee",
     "conjunction",
     "definition",
+    "closing",
+    "heading",
+    "column",
     "extent",
     "commencement",
 ]
