@@ -1,8 +1,12 @@
 """The same words, set where they mean something else."""
 
+from dataclasses import replace
+
 import pytest
 
+from regwatch.law import compare, read
 from regwatch.law.comparison.describe import RESHAPED
+from regwatch.law.document import Role
 from tests.comparison.test_small_edits import ARTICLES, changes
 from tests.readers.invented import annex, article, clml, consolidation, formex, level, section
 
@@ -148,3 +152,14 @@ def test_a_renumbered_or_reworded_heading_does_not_modify_its_lines():
         ("PART A/Banned lamp fuels", "Oil"), ("PART B/Taxed", "Gas"), ("PART C/Allowed", "Wax")
     )
     assert not told(old, new)
+
+
+def test_a_line_that_stays_in_its_place_is_no_closing_gained_or_lost():
+    old = read(eu_list("ring the bell,", after="when fog falls."))
+    title, provision = old.provisions
+    *items, closing = provision.parts
+    reworded = replace(items[1], words="light the beacon")
+    parts = (items[0], reworded, *items[2:], replace(closing, role=Role.ITEM))
+    new = replace(old, provisions=(title, replace(provision, parts=parts)))
+    (changed,) = compare(old, new).provisions
+    assert [change.new.words for change in changed.changes] == ["light the beacon"]

@@ -86,7 +86,9 @@ def _closing(old: Part, new: Part) -> Iterator[Signal]:
         )
         for part in (old, new)
     )
-    if bool(was) != bool(now):
+    # One format may read the same line in the same place as an item, and another as closing words.
+    shifted = _step(old.provision, old.index) != _step(new.provision, new.index)
+    if bool(was) != bool(now) and (old.pieces or new.pieces or shifted):
         yield Signal("closing", was, now, "added" if now else "removed")
     elif was and (step := _reindented(old.provision, old.index, new.provision, new.index)):
         yield Signal("closing", *(("", now, "added") if step > 0 else (was, "", "removed")))
