@@ -18,8 +18,9 @@ from regwatch.alerts.models import Delivery, Email, Preferences
 from regwatch.alerts.subscriptions import subscribe_all
 from regwatch.audit.models import Entry
 from regwatch.audit.trail import Topic, entry
-from regwatch.reports.models import Report
-from regwatch.review.triage import decide, worklist
+from regwatch.reports.models import Change, Report
+from regwatch.review.triage import decide
+from regwatch.review.worklist import Worklist
 
 PEOPLE, SUBSCRIPTIONS, TRIAGED, TRAIL = 20, 200, 5_000, 100_000
 NEWS = 0.1  # the share of reports that were this year's
@@ -63,7 +64,7 @@ def _work_for_a_year(chance):
             subject=act.short_title,
         )
         delivery.save(update_fields=["email"])
-    changes = list(worklist().order_by("pk").values_list("pk", flat=True))
+    changes = sorted(pk for pk, _ in Worklist(Change.objects.all())[:])
     chosen = chance.sample(changes, min(TRIAGED, len(changes)))
     for n, user in enumerate(people):
         due = timezone.localdate() + timedelta(days=n)

@@ -46,13 +46,13 @@ def _classify(model: TrainedModel, texts: dict[str, str]) -> dict[str, classifie
 def stored_predictions(
     model_id: int, fingerprints: Iterable[str]
 ) -> dict[str, classifier.Prediction]:
-    rows = Prediction.objects.values_list(
+    rows = Prediction.objects.filter(model=model_id).values_list(
         "fingerprint", "label", "probabilities", "uncertain", "duty"
     )
     return {
-        key: prediction_value(*columns)
+        key: prediction_value(label, shares, uncertain, duty)
         for batch in batches(set(fingerprints))
-        for key, *columns in rows.filter(model=model_id, fingerprint__in=batch)
+        for key, label, shares, uncertain, duty in rows.filter(fingerprint__in=batch)
     }
 
 

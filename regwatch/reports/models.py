@@ -141,6 +141,8 @@ class Change(models.Model):
 
     class Meta:
         ordering = ["position"]
+        # So that the worklist is counted without reading the changes themselves.
+        indexes = [models.Index(fields=["report", "minor", "id"], name="changes_of_a_report")]
 
     def get_absolute_url(self) -> str:
         return reverse("change", args=[self.pk])

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from regwatch.accounts.models import User
 from regwatch.audit.models import Entry
@@ -18,19 +18,6 @@ from regwatch.review.models import CLOSED, Note, Status, Triage
 
 class Superseded(Exception):
     """The report is no longer the record of the change. The message says what to do."""
-
-
-def worklist() -> QuerySet[Change]:
-    """The changes that were news, and any from an act's history that someone has taken up."""
-    news = Report.objects.filter(
-        Q(event__isnull=False) | Q(kind=Report.Kind.VERSION, new_version__news=True)
-    )
-    current = Report.objects.current()
-    # Two look-ups by index, where one condition with "or" would read every stored change.
-    announced = Change.objects.filter(report__in=news & current, minor=False)
-    taken_up = Triage.objects.filter(change__report__in=current)
-    ids = announced.order_by().values("pk").union(taken_up.values("change"), all=True)
-    return Change.objects.filter(pk__in=ids)
 
 
 def with_status(status: str) -> Q:

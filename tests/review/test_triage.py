@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from itertools import combinations
 from threading import Barrier
 
 import pytest
@@ -15,7 +16,8 @@ from regwatch.jobs.runner import drain
 from regwatch.labels.models import Correction
 from regwatch.reports.models import Change, Report
 from regwatch.review.models import Note, Triage
-from regwatch.review.triage import decide, worklist
+from regwatch.review.triage import decide
+from regwatch.review.worklist import Worklist
 from tests.review.acts import (
     APPEAL,
     FEEDING,
@@ -142,9 +144,22 @@ def test_bulk_can_take_in_every_change_that_matches_the_filters(amendment, revie
     assert {triage.change.new.text for triage in Triage.objects.all()} == {FEEDING}
 
 
+def test_every_page_of_the_worklist_is_its_share_of_the_whole(amendment, reviewer):
+    arrive("2022-01-01", REPORTING, APPEAL, RECORDS, FEEDING)
+    history = Change.objects.exclude(report=amendment).get()
+    first, *others, last = amendment.changes.all()
+    decide({history.pk: 0}, {"status": "assessing"}, "", reviewer)
+    decide({last.pk: 0}, {"due": date(2020, 1, 1)}, "", reviewer)
+    whole = [(change.pk, change.report_id) for change in (last, history, first, *others)]
+
+    listed = Worklist(Change.objects.all())
+    for start, stop in combinations(range(len(whole) + 2), 2):
+        assert listed[start:stop] == whole[start:stop]
+
+
 def test_the_worklist_holds_news_and_whatever_was_taken_up_from_history(amendment, reviewer):
     arrive("2022-01-01", REPORTING, APPEAL, RECORDS, FEEDING)
-    assert set(worklist()) == set(amendment.changes.all())
+    assert Worklist(Change.objects.all())[:] == list(amendment.changes.values_list("pk", "report"))
     history = Change.objects.exclude(report=amendment).get()
     decide({history.pk: 0}, {"due": date(2020, 1, 1)}, "", reviewer)
 

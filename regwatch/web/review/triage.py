@@ -3,7 +3,6 @@
 from itertools import groupby
 
 from django.core.paginator import Paginator
-from django.db.models import Count, F
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -14,7 +13,7 @@ from regwatch.accounts.roles import person, reviewer_required
 from regwatch.jobs.corrections import correct
 from regwatch.reports.models import Change, Report
 from regwatch.review.models import Triage
-from regwatch.review.triage import worklist
+from regwatch.review.worklist import Worklist
 from regwatch.web.reading.access import changes_for, shared_statements
 from regwatch.web.reading.cards import PER_PAGE, sections
 from regwatch.web.reading.filters import DUTIES_FIRST, TriagedChangeFilter
@@ -27,22 +26,17 @@ from regwatch.web.review.forms import TriageForm, posted_ids
 
 def triage(request: HttpRequest) -> HttpResponse:
     query = {"status": "unfinished", **request.GET.dict()}
-    filters = TriageFilter(query, worklist(), request=request)
-    changes = filters.qs
-    # What is due comes first, then the newest report, with its duties leading.
-    due = F("triage__due").asc(nulls_last=True)
-    listed = changes.order_by(due, "-report", *DUTIES_FIRST, "position").values_list("pk", "report")
+    filters = TriageFilter(query, Change.objects.all(), request=request)
+    listed = Worklist(filters.qs, DUTIES_FIRST)
     page = Paginator(listed, PER_PAGE).get_page(request.GET.get("page"))
     reports = Report.objects.select_related("act", "old_version", "new_version")
     on_page = list(reports.filter(pk__in={report for _, report in page}))
     shown = sections(request, [pk for pk, _ in page], on_page)
-    totals = changes.order_by().values_list("report").annotate(count=Count("pk"))
-    counts = dict(totals.filter(report__in=on_page))
     context = {
         "filters": filters,
         "page": page,
         "runs": [
-            (report, counts[report.pk], list(run))
+            (report, listed.by_report[report.pk], list(run))
             for report, run in groupby(shown, lambda section: section.report)
         ],
         "filtered": filters.chosen != {"status": "unfinished"},

@@ -13,10 +13,11 @@ from django.utils.html import format_html, format_html_join
 from classifier import LABELS
 from regwatch.accounts.roles import person
 from regwatch.acts.models import Act, Snapshot
+from regwatch.reports.models import Change
 from regwatch.review.bookmarks import last_review
 from regwatch.review.models import CLOSED, Duty, Triage
 from regwatch.review.texts import applying
-from regwatch.review.triage import worklist
+from regwatch.review.worklist import Worklist
 from regwatch.web.review.forms import TriageForm
 from regwatch.web.templatetags.regwatch import label_name
 
@@ -77,7 +78,7 @@ def work_in_hand(context: template.RequestContext) -> dict[str, Any]:
     pressing = pressing.select_related("owner", "change__report__act")
     reopened = Duty.objects.filter(status=Duty.State.REOPENED).values("register__act")
     return {
-        "unfinished": worklist().exclude(triage__status__in=CLOSED).count(),
+        "unfinished": len(Worklist(Change.objects.exclude(triage__status__in=CLOSED))),
         "overdue": Triage.objects.overdue(today).count(),
         "mine": Triage.objects.unfinished().filter(owner=user).count(),
         "pressing": pressing.order_by(F("due").asc(nulls_last=True), "pk")[:ON_DASHBOARD],
