@@ -124,16 +124,19 @@ def _heading(old: Part, new: Part, stayed: bool) -> Iterator[Signal]:
 
 def _not_above(part: Part, other: Part) -> list[Part]:
     """The headings of a part that do not stand above it in the other version."""
-    return [h for h in part.headings if not any(_one(h, own) for own in other.headings)]
+    # The cheap test first, as this is asked for every row of a table, and nearly all pass it.
+    left = [h for h in part.headings if not any(_one(h, own) for own in other.headings)]
+    return [h for h in left if not any(_one_title(h, own) for own in other.headings)]
 
 
 def _one(heading: Part, other: Part) -> bool:
+    return heading.key == other.key or heading.partner is other or other.partner is heading
+
+
+def _one_title(heading: Part, other: Part) -> bool:
     """One version may print a heading's number on a line of its own."""
     shorter, longer = sorted((heading.statement.words, other.statement.words), key=len)
-    titled = same(LABEL.sub("", longer, count=1).lstrip(" .:—–-"), shorter)
-    return (
-        heading.key == other.key or titled or heading.partner is other or other.partner is heading
-    )
+    return same(LABEL.sub("", longer, count=1).lstrip(" .:—–-"), shorter)
 
 
 def _overlooked(headings: list[Part], own: list[Part], part: Part) -> bool:
