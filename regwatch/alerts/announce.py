@@ -92,7 +92,7 @@ def _already_told(report: Report) -> dict[int, set[str]]:
     """By person, the changes that they had from reports on an overlapping span of versions."""
     if report.kind != Report.Kind.VERSION:
         return {}
-    # Not `report.replaces`: a spanning report stays current while part of its span is awaited.
+    # Current ones too: a spanning report stays current while part of its span is awaited.
     ids = list(Version.objects.filter(act=report.act_id).values_list("pk", flat=True))
     earlier = Delivery.objects.filter(
         report__kind=Report.Kind.VERSION,

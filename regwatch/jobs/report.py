@@ -133,9 +133,7 @@ def _replace(outdated: Report | None, fresh: Report, versions: list[Version]) ->
         if outdated:
             Report.objects.filter(pk=outdated.pk).update(state=Report.State.SUPERSEDED)
         findings.save()
-        spanning = _spanning(fresh, versions)
-        fresh.replaces.set(spanning)
-        for superseded in reversed(spanning):
+        for superseded in reversed(_spanning(fresh, versions)):
             carry_over(superseded, fresh)
     return fresh
 

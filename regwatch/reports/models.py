@@ -52,8 +52,6 @@ class Report(models.Model):
     requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     # The event that announced it. History has none.
     event = models.OneToOneField(Event, models.SET_NULL, null=True, related_name="report")
-    # Reports that covered some of the same changes, and were superseded by this one.
-    replaces = models.ManyToManyField("self", symmetrical=False, related_name="replaced_by")
 
     model = models.ForeignKey(TrainedModel, models.PROTECT, null=True, related_name="reports")
     first_model = models.ForeignKey(TrainedModel, models.PROTECT, null=True, related_name="+")

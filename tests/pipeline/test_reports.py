@@ -68,18 +68,8 @@ def test_a_version_between_two_supersedes_the_spanning_report_and_is_announced_a
 
     spanning.refresh_from_db()
     assert spanning.state == Report.State.SUPERSEDED
-    assert spans(spanning.replaced_by.all()) == list(pairwise(NAMES[:3]))
+    assert spans(Report.objects.current()) == list(pairwise(NAMES[:3]))
     assert [e.version.name for e in Event.objects.order_by("pk")] == [NAMES[2], NAMES[1]]
-
-
-def test_a_spanning_report_is_known_to_its_parts_while_another_is_still_being_fetched():
-    first = arrive(TEXTS[NAMES[0]])
-    arrive(TEXTS[NAMES[3]])
-    spanning = Report.objects.get()
-    first.act.versions.create(name=NAMES[2], applies_from=read(TEXTS[NAMES[2]]).applies_from)
-    arrive(TEXTS[NAMES[1]])
-    arrive(TEXTS[NAMES[2]])
-    assert spans(spanning.replaced_by.all()) == list(pairwise(NAMES[:4]))
 
 
 def test_a_report_waits_for_a_predecessor_being_fetched_but_not_for_one_that_failed():

@@ -196,6 +196,19 @@ def test_triage_carries_over_when_a_version_lands_between_two(reviewer):
     assert late.fields["note"].strip() == "Too late"
 
 
+def test_triage_carries_over_while_a_later_version_in_its_span_is_still_being_fetched(reviewer):
+    act = arrive("enacted", REPORTING).act
+    arrive("2023-01-01", REPORTING, RECORDS)
+    spanning = Report.objects.get()
+    decide({spanning.changes.get(new__text=RECORDS).pk: 0}, {"status": "done"}, "", reviewer)
+    act.versions.create(name="2022-01-01", applies_from=date(2022, 1, 1))
+
+    between = arrive("2021-01-01", REPORTING, RECORDS)
+
+    assert spanning in Report.objects.current()
+    assert between.reports.get().changes.get(new__text=RECORDS).triage.status == "done"
+
+
 def test_a_comparison_that_someone_asked_for_cannot_be_triaged(amendment, reviewer):
     asked = request_comparison(amendment.new_version, amendment.old_version, reviewer)
     drain(compare_requested)
