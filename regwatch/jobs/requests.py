@@ -65,12 +65,11 @@ def request_upload(old_name: str, old: bytes, new_name: str, new: bytes, user: U
 
 @task("compare", priority=URGENT)
 def compare_requested(report_id: int) -> None:
-    waiting = Report.objects.filter(pk=report_id, state=Report.State.WAITING)
-    if (report := waiting.first()) is None:
+    if (report := Report.objects.filter(pk=report_id, state=Report.State.WAITING).first()) is None:
         return
     # One reader's files must not keep crashing a worker, and every poll with it, for ever.
     if (job := current_job.get()) and job.failures >= COMPARE_ATTEMPTS:
-        waiting.update(state=Report.State.FAILED, problem=f"The comparison failed. {job.error}")
+        _fail(report, f"The comparison failed. {job.error}")
         return
     try:
         for name, snapshot in (
@@ -83,10 +82,15 @@ def compare_requested(report_id: int) -> None:
                 raise UnreadableDocument(f"{name}: {error}") from error
         findings = Findings(report)
     except (UnreadableDocument, DifferentActs) as error:
-        waiting.update(state=Report.State.FAILED, problem=str(error))
+        _fail(report, str(error))
         return
     with commit():
         findings.save()
+
+
+def _fail(report: Report, problem: str) -> None:
+    with commit():
+        Report.objects.filter(pk=report.pk).update(state=Report.State.FAILED, problem=problem)
 
 
 @transaction.atomic
@@ -102,8 +106,9 @@ def request_explanation(statement: Statement, model: TrainedModel) -> Explanatio
 def explain(explanation_id: int) -> None:
     if (explanation := Explanation.objects.filter(pk=explanation_id).first()) is None:
         return
-    explanation.words = loaded(explanation.model).explain(explanation.statement.text)
-    explanation.save()
+    words = loaded(explanation.model).explain(explanation.statement.text)
+    with commit():
+        Explanation.objects.filter(pk=explanation.pk).update(words=words)
 
 
 @task("recount")
@@ -111,6 +116,8 @@ def recount_statement(statement_id: int) -> None:
     """Bring a correction into the tallies of the versions that hold the statement."""
     key = Statement.objects.filter(pk=statement_id).values("fingerprint")
     holding = Version.objects.filter(placements__provision__parts__statement__fingerprint__in=key)
-    model = active_model()
-    for version in holding.distinct():
-        recount(version, model)
+    for pk in list(holding.values_list("pk", flat=True).order_by().distinct()):
+        with commit():
+            # Its act may have been removed meanwhile, or another model have taken over.
+            for version in Version.objects.filter(pk=pk):
+                recount(version, active_model())

@@ -1,6 +1,8 @@
 """Keeping the columns that pages filter on in step with models and corrections."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from typing import TypeVar
 
 from django.db import transaction
 from django.db.models import Q
@@ -11,6 +13,8 @@ from regwatch.analysis.report import ReportedChange
 from regwatch.labels.models import TrainedModel
 from regwatch.reports.models import Change, ChangedProvision, Report
 from regwatch.reports.values import change_values
+
+Row = TypeVar("Row", Change, ChangedProvision)
 
 
 def label_columns(change: ReportedChange, provision_id: str) -> dict[str, str | float]:
@@ -29,19 +33,36 @@ def relabel(report: Report, model: TrainedModel | None = None) -> None:
     report = Report.objects.select_for_update().get(pk=report.pk)
     if model:
         report.model = model
-    rows = list(report.changes.select_related("provision"))
+    provisions = report.provisions.in_bulk()
+    rows = list(report.changes.all())
     values = change_values(rows, model_id=report.model_id, affected=False)
-    by_provision = defaultdict(list)
+    by_provision, columns = defaultdict(list), {}
     for row, value in zip(rows, values, strict=True):
-        by_provision[row.provision].append(value)
-        columns = label_columns(value, row.provision.key)
-        if any(getattr(row, name) != now for name, now in columns.items()):
-            Change.objects.filter(pk=row.pk).update(**columns)
-    for provision, changes in by_provision.items():
-        if (summary := reading.summarise(changes)) != provision.summary:
-            ChangedProvision.objects.filter(pk=provision.pk).update(summary=summary)
+        provision = provisions[row.provision_id]
+        by_provision[provision].append(value)
+        columns[row] = label_columns(value, provision.key)
+    _update(columns)
+    _update({row: {"summary": reading.summarise(held)} for row, held in by_provision.items()})
     report.summary = reading.summarise(values)
     report.save(update_fields=["model", "summary"])
+
+
+def _update(columns: Mapping[Row, Mapping[str, object]]) -> None:
+    """Give each row its values, which are for the same columns, unless it has them."""
+    outdated = []
+    for row, values in columns.items():
+        if any(getattr(row, name) != value for name, value in values.items()):
+            vars(row).update(values)
+            outdated.append(row)
+    if outdated:
+        # Not bulk_update(), whose CASE for each column is slower than a query for each row.
+        type(outdated[0])._default_manager.bulk_create(
+            outdated,
+            batch_size=500,
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=list(columns[outdated[0]]),
+        )
 
 
 def relabel_statement(fingerprint: str) -> None:

@@ -1,6 +1,8 @@
 """From a version's bytes to its reports, in whatever order versions arrive."""
 
+from contextvars import copy_context
 from itertools import pairwise
+from uuid import uuid4
 
 import pytest
 from django.db import transaction
@@ -12,15 +14,23 @@ from regwatch.acts.models import Event, Part, Provision, Snapshot, Statement, Ve
 from regwatch.analysis.analyse import analyse
 from regwatch.jobs.ingest import ingest, version_for
 from regwatch.jobs.models import Job
+from regwatch.jobs.queue import LeaseLost, current_job
 from regwatch.jobs.report import report
-from regwatch.jobs.requests import compare_requested, request_comparison, request_upload
+from regwatch.jobs.requests import (
+    compare_requested,
+    explain,
+    recount_statement,
+    request_comparison,
+    request_explanation,
+    request_upload,
+)
 from regwatch.jobs.runner import drain
 from regwatch.labels.models import Correction, Prediction
 from regwatch.labels.predictions import predict
 from regwatch.labels.registry import active_model
 from regwatch.law import read
 from regwatch.reports.building import Findings
-from regwatch.reports.labelling import relabel_statement
+from regwatch.reports.labelling import relabel, relabel_statement
 from regwatch.reports.models import Report
 from regwatch.reports.values import report_value
 from tests.standins.invented import duties, invented, text, xhtml
@@ -223,3 +233,38 @@ def test_an_upload_that_cannot_be_compared_says_why(reader, other, problem):
     asked.refresh_from_db()
     assert asked.state == Report.State.FAILED
     assert problem in asked.problem
+
+
+def test_relabelling_costs_no_query_for_each_change(django_assert_max_num_queries):
+    arrive(text(ACT, NAMES[0], duties(1)))
+    arrive(text(ACT, NAMES[1], [f"A firm must keep record {n}." for n in range(40)]))
+    found = Report.objects.get()
+
+    def stored():
+        return list(found.changes.values()), list(found.provisions.values())
+
+    before = stored()
+    found.changes.update(label="", group=0, shift=-1)
+    found.provisions.update(summary={})
+    with django_assert_max_num_queries(15):
+        relabel(found)
+    assert stored() == before
+
+
+def test_a_readers_request_writes_nothing_once_its_lease_is_lost(reader):
+    version = arrive(TEXTS[NAMES[0]])
+    Version.objects.update(tally={})
+    statement = Statement.objects.get(text=duties(0)[0])
+    upload = request_upload("old.xml", b"", "new.xml", b"", reader)
+    explanation = request_explanation(statement, active_model())
+    recount_statement.enqueue(statement.pk)
+    for task in (compare_requested, explain, recount_statement):
+        job = Job.objects.get(task=task.name)
+        job.lease = uuid4()
+        context = copy_context()
+        context.run(current_job.set, job)
+        with pytest.raises(LeaseLost):
+            context.run(task.run, job.subject)
+    for row in (version, upload, explanation):
+        row.refresh_from_db()
+    assert (version.tally, upload.state, explanation.words) == ({}, Report.State.WAITING, None)
