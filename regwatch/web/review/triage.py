@@ -1,6 +1,8 @@
 """The team's worklist, and deciding on changes wherever they are shown."""
 
+from collections.abc import Sequence
 from itertools import groupby
+from typing import cast
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -28,7 +30,9 @@ def triage(request: HttpRequest) -> HttpResponse:
     query = {"status": "unfinished", **request.GET.dict()}
     filters = TriageFilter(query, Change.objects.all(), request=request)
     listed = Worklist(filters.qs, DUTIES_FIRST)
-    page = Paginator(listed, PER_PAGE).get_page(request.GET.get("page"))
+    # A paginator only counts and slices it.
+    pairs = cast(Sequence[tuple[int, int]], listed)
+    page = Paginator(pairs, PER_PAGE).get_page(request.GET.get("page"))
     reports = Report.objects.select_related("act", "old_version", "new_version")
     on_page = list(reports.filter(pk__in={report for _, report in page}))
     shown = sections(request, [pk for pk, _ in page], on_page)
