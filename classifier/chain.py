@@ -107,7 +107,8 @@ class ChainNetwork(Network):
 def _starting_vectors(common: list[str], tables: list[Table | None]) -> tuple[list[str], Tensor]:
     """The training statements' words, then the tables' commonest, with the tables side by side."""
     known = [word for table in reversed(tables) for word in table or ()]
-    words = list(dict.fromkeys([*common, *known]))[:MAX_WORDS]
+    # However many words the statements have, half the room is left for phrases and unseen words.
+    words = list(dict.fromkeys([*common[: MAX_WORDS // 2], *known, *common]))[:MAX_WORDS]
     columns = []
     for table in tables:
         size = len(next(iter(table.values()))) if table else LEARNT_SIZE

@@ -56,6 +56,7 @@ class Settings:
     dropout: bool = True
     temperature: float = 1.0  # divides the scores, to match targets that were softened by as much
     seed: int = 0
+    vector_rate: float = 1.0  # the word vectors' learning rate, as a share of the other weights'
 
 
 _CNN, _ATTENTION = Layer("cnn", 48, 0.1), Layer("attention", 80)

@@ -49,6 +49,10 @@ class Recurrent(nn.Module):
                 nn.init.ones_(weights[size : 2 * size])
 
     def forward(self, words: Tensor, mask: Tensor) -> Tensor:
+        if torch.is_autocast_enabled("cuda"):
+            # cuDNN would take float16 for bfloat16, and small gradients would vanish in it.
+            with torch.autocast("cuda", enabled=False):
+                return self.forward(words.float(), mask)
         states: Tensor = self.onward(words)[0]
         if self.backward is None:
             return states

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from classifier.config import Architecture
 
 Ids = NDArray[np.int64]  # a row for each token, a column for each of the network's vocabularies
+BATCH_TOKENS = {"cpu": 2048, "cuda": 32_768}  # few enough for a processor's cache; a GPU wants more
 
 
 class Network(nn.Module, ABC):
@@ -44,13 +45,13 @@ class Network(nn.Module, ABC):
     @torch.no_grad()
     def score_all(self, statements: Sequence[Ids]) -> Tensor:
         self.eval()
-        batches = list(_similar_lengths(statements))
+        batches = list(_similar_lengths(statements, BATCH_TOKENS[self.device.type]))
         scores = torch.cat([self.score([statements[i] for i in rows]).cpu() for rows in batches])
         return scores[np.argsort(np.concatenate(batches))]
 
 
-def _similar_lengths(statements: Sequence[Ids], budget: int = 2048) -> Iterator[list[int]]:
-    """Batches with little padding, and few enough tokens to stay in the processor's cache."""
+def _similar_lengths(statements: Sequence[Ids], budget: int) -> Iterator[list[int]]:
+    """Batches with little padding, and at most `budget` tokens."""
     rows: list[int] = []
     for row in sorted(range(len(statements)), key=lambda row: len(statements[row])):
         if rows and (len(rows) + 1) * len(statements[row]) > budget:

@@ -39,7 +39,7 @@ Report = Callable[[Progress], None]
 def train(
     start: Architecture | Model,
     examples: Sequence[Example],
-    settings: Settings = Settings(),  # noqa: B008 (frozen)
+    settings: Settings = Settings(),
     *,
     tuning: Sequence[Example] = (),
     vectors: Tables | None = None,
@@ -106,18 +106,20 @@ def _batches(lengths: list[int], size: int, random: Random) -> list[list[int]]:
 class _Optimiser:
     """Adam. Of a table of word vectors it touches only the rows that a batch used."""
 
-    def __init__(self, network: Network):
+    def __init__(self, network: Network, vector_rate: float):
         tables = [m.weight for m in network.modules() if isinstance(m, nn.Embedding) and m.sparse]
         self.dense = [w for w in network.parameters() if w.requires_grad and w not in set(tables)]
-        self.parts: list[optim.Optimizer] = [optim.AdamW(self.dense, betas=BETAS, fused=True)]
+        self.parts: dict[optim.Optimizer, float] = {
+            optim.AdamW(self.dense, betas=BETAS, fused=True): 1.0
+        }
         if tables:
-            self.parts.append(optim.SparseAdam(tables, betas=BETAS))
+            self.parts[optim.SparseAdam(tables, betas=BETAS)] = vector_rate
 
     def step(self, error: Tensor, rate: float) -> None:
         torch.autograd.backward(error)
         nn.utils.clip_grad_norm_(self.dense, 1.0, foreach=True)
-        for part in self.parts:
-            part.param_groups[0]["lr"] = rate
+        for part, share in self.parts.items():
+            part.param_groups[0]["lr"] = rate * share
             part.step()
             part.zero_grad()
 
@@ -135,7 +137,7 @@ def _fit(
 
     random, device = Random(settings.seed), network.device
     rate = settings.learning_rate or network.learning_rate
-    optimiser = _Optimiser(network)
+    optimiser = _Optimiser(network, settings.vector_rate)
     best_f1, best_epoch, best_weights = -1.0, 0, None
     for epoch in range(1, settings.epochs + 1):
         network.train(settings.dropout)

@@ -55,14 +55,19 @@ def build(acts: Path | None, output: Path | None) -> None:
 @command.command()
 @click.argument("output", type=_NEW_FOLDER)
 @click.option("--dataset", type=_FOLDER, help="By default, dataset in the home.")
-@click.option("--work", type=_NEW_FOLDER, help="Keep finished stages here, and go on from them.")
-def train(output: Path, dataset: Path | None, work: Path | None) -> None:
+@click.option("--work", type=_NEW_FOLDER, help="Keep finished teachers here, and reuse them.")
+@click.option("--no-teachers", is_flag=True, help="Learn from the labels alone. Needs no GPU.")
+def train(output: Path, dataset: Path | None, work: Path | None, no_teachers: bool) -> None:
     """Train a model as the shipped one was trained, into the folder OUTPUT."""
     from classifier.dataset import Dataset
-    from classifier.recipe import rebuild
+    from classifier.network import best_device
+    from classifier.recipe import UNTAUGHT, Recipe, rebuild
 
+    data, recipe = Dataset.read(_in_home(dataset)), UNTAUGHT if no_teachers else Recipe()
+    if recipe.teachers and best_device().type == "cpu":
+        _warn("There is no GPU, so this will take days. --no-teachers takes about an hour.")
     with TemporaryDirectory() as scratch:
-        model = rebuild(Dataset.read(_in_home(dataset)), work or Path(scratch))
+        model = rebuild(data, work or Path(scratch), recipe)
     model.save(output)
     click.echo(f"{model.name}: macro-F1 {model.scores['test']['macro_f1']:.3f} on the test acts.")
 

@@ -14,10 +14,9 @@ from classifier.checks import check_set
 from classifier.config import ARCHITECTURES, Chain, Settings, Transformer, Vectors
 from classifier.dataset import Dataset
 from classifier.examples import Example
-from classifier.files import read_labelled
+from classifier.invented import invented_examples
 from classifier.model import Model
 from classifier.overlap import NearCopies
-from classifier.recipe import INVENTED
 from classifier.text import key
 from classifier.training import Progress, train
 from regwatch.batches import batches
@@ -120,7 +119,7 @@ class Learner:
             s.text for data in examples for p in read(data).provisions for s in p.statements
         ]
         # Rare turns of phrase, which a small store would leave to be forgotten.
-        invented += [row.text for row in read_labelled(INVENTED.read_bytes()).rows]
+        invented += [example.text for example in invented_examples()]
         unlabelled = Random(0).sample(
             self.dataset.unlabelled, min(POOL, len(self.dataset.unlabelled))
         )

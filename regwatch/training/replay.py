@@ -1,6 +1,5 @@
 """The default run: teaching a model corrections while it repeats its own predictions."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
@@ -16,6 +15,7 @@ from classifier.config import Settings
 from classifier.examples import Example
 from classifier.model import Model
 from classifier.training import Report, train
+from classifier.variations import Variations
 from regwatch.training.rules import Rule, ruling
 
 REPLAYED = 12_000
@@ -30,15 +30,6 @@ RATE = 1 / 3  # of what the architecture takes when it learns from scratch
 # A sure answer constrains a network little until it is softened. Without dropout, the replay then
 # pulls on nothing that the corrections have not moved, and the parent's calibration still holds.
 SETTINGS = Settings(epochs=2, dropout=False, temperature=4)
-
-_MODAL = re.compile(r"\b(?:shall|must|may)\b(?: not\b)?")
-# Only to vary the wording: the parent says what each result means.
-_MODALS = re.split(
-    r",\s+",
-    """shall, must, may, shall not, must not, may not, must never, need not, shall only, may only,
-    is required to, is not required to, is to, is entitled to, has the right to, is empowered to,
-    shall have the power to, is prohibited from, shall be deemed to, commits an offence if it""",
-)
 
 
 def teach(parent: Model, examples: Sequence[Example], progress: Report) -> Model:
@@ -62,7 +53,8 @@ def training_set(
     short = [(text, label) for text, label in stored if len(text.split()) <= LONGEST]
     real = _balanced(short, round(REPLAYED * (1 - MADE_UP)), random)
     sources = real or [example.text for example in corrections]
-    texts = real + [_made_up(sources, random) for _ in range(REPLAYED - len(real))]
+    # A network forgets what it is not reminded of, and no store has every turn of phrase.
+    texts = real + Variations(sources).draw(REPLAYED - len(real), random)
     for rule in rules:
         texts += _around(rule, short, corrections, sources, random)
     scores = parent.logits(texts)
@@ -102,16 +94,6 @@ def _balanced(stored: Sequence[tuple[str, str]], count: int, random: Random) -> 
         room = (count - len(chosen)) // (len(by_label) - done)
         chosen += random.sample(texts, min(room, len(texts)))
     return chosen
-
-
-def _made_up(sources: Sequence[str], random: Random) -> str:
-    """A network forgets what it is not reminded of, and no store has every turn of phrase."""
-    first, second = random.choices(sources, k=2)
-    if random.random() < 0.5 and (modal := _MODAL.search(first)):
-        subject = first[: modal.start()].split()[-random.randint(2, 30) :]
-        rest = first[modal.end() :].split()[: random.randint(3, 30)]
-        return " ".join([*subject, random.choice(_MODALS), *rest])
-    return _spliced(first, second, random)
 
 
 def _spliced(first: str, second: str, random: Random) -> str:

@@ -8,13 +8,17 @@ import torch
 from gensim.models import KeyedVectors
 
 from classifier import load
+from classifier.checks import check_set
 from classifier.config import COMBINED, FUSION, FUSION_VARIANTS, Chain, Settings, Transformer
 from classifier.dataset import Dataset, Record
 from classifier.distillation import Ensemble, distil
 from classifier.examples import Example, merge
+from classifier.invented import invented_examples
+from classifier.overlap import NearCopies
 from classifier.recipe import Recipe, rebuild
 from classifier.sampling import negations, resampled
 from classifier.training import loss, train
+from classifier.variations import Variations
 from classifier.vectors import general_vectors, legal_vectors
 from tests.classifier.conftest import QUICK, TINY, toy
 
@@ -161,23 +165,59 @@ def test_a_student_learns_from_an_ensemble_without_labels(tiny):
     assert train(TINY, distil(TEXTS, ensemble), QUICK).score(toy()).accuracy == 1
 
 
-def test_the_expert_is_asked_only_about_the_most_doubtful(tiny):
-    expert = train(TINY, [Example.labelled(text, "right") for text in TEXTS], QUICK)
-    texts = [TEXTS[0], "Barley and hides.", TEXTS[1]]
-    doubtful, *plain = distil(texts, Ensemble([tiny]), Ensemble([expert]), consultations=1)
-    assert (doubtful.text, doubtful.label) == ("Barley and hides.", "right")
-    assert {example.label for example in plain} == {"obligation", "prohibition"}
+def test_variations_recombine_statements_and_repeat_with_their_seed():
+    variations = Variations(["The miller shall weigh barley.", "A drover may stamp hides."])
+    drawn = variations.draw(500, Random(0))
+    assert {"the miller may stamp hides", "a drover need not stamp hides", "weigh barley"} <= {
+        *drawn
+    }
+    assert all(drawn) and drawn == variations.draw(500, Random(0))
 
 
-def test_the_recipe_runs_end_to_end_and_resumes_to_the_same_model(encoder, tmp_path):
+def test_variations_swap_a_rare_word_for_its_neighbour(monkeypatch):
+    monkeypatch.setattr("classifier.variations.KEPT_WORDS", 1)
+    monkeypatch.setattr("classifier.variations.NEIGHBOURS", 2)
+    angles = {"casks": 0.0, "kegs": 0.1, "barley": 2.0, "oats": 2.1}
+    table = {word: np.array([np.cos(a), np.sin(a)]) for word, a in angles.items()}
+    drawn = Variations(["Barley", "Barley", "Casks"], [table]).draw(200, Random(0))
+    assert {word for text in drawn for word in text.split()} == {"barley", "casks", "kegs"}
+
+
+def test_a_large_training_set_leaves_room_for_phrases(monkeypatch):
+    monkeypatch.setattr("classifier.chain.MAX_WORDS", 10)
+    vectors = {"phrase": {"shall_not": np.ones(4, np.float32)}}
+    chain = replace(TINY, branches=(("phrase",),))
+    network = train(chain, toy(), Settings(epochs=1), vectors=vectors).network
+    words = network.vocabulary()[0]["words"]
+    assert len(words) == 10 and "shall_not" in words
+
+
+def test_word_vectors_can_be_held_still(tiny):
+    further = train(tiny, UNSEEN, replace(QUICK, epochs=1, vector_rate=1e-9))
+    before, after = (model.network.state_dict() for model in (tiny, further))
+    still = [name for name in before if torch.equal(before[name], after[name])]
+    assert still == ["branches.0.embedding.weight"]
+
+
+def test_no_invented_statement_repeats_the_check_set():
+    checks, invented = NearCopies(e.text for e in check_set()), invented_examples()
+    assert len(invented) > 4000
+    assert [e.text for e in invented if e.text in checks] == []
+
+
+def test_the_recipe_runs_end_to_end_and_resumes_to_the_same_model(encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr("classifier.recipe.invented_examples", list)
     parts = {"train": toy(), "tuning": UNSEEN, "calibration": toy(), "test": UNSEEN}
     records = [
         Record(e.text, e.label, "uncertain" if part == "train" else "random", part, part, "", "")
         for part, examples in parts.items()
         for e in examples
     ]
-    recipe = Recipe(encoder, Transformer(encoder), (TINY,), 20, 50, TINY, QUICK)
+    teacher = Transformer(encoder, depth=1)
+    recipe = Recipe(encoder, teacher, 1, replace(QUICK, learning_rate=0.01), 50, TINY, QUICK)
     model = rebuild(Dataset(records, TEXTS), tmp_path, recipe)
     assert model.scores["test"]["macro_f1"] > 0.8 and model.calibration.examples == len(TEXTS)
     without_teacher = replace(recipe, teacher=Transformer(str(tmp_path / "gone")))
     assert rebuild(Dataset(records, TEXTS), tmp_path, without_teacher).name == model.name
+    untaught = rebuild(Dataset(records, TEXTS), tmp_path, replace(without_teacher, teachers=0))
+    assert untaught.name != model.name and untaught.scores["test"]["macro_f1"] > 0.8
