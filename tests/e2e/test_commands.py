@@ -1,5 +1,7 @@
 import json
+import os
 import stat
+import sys
 
 import pytest
 import requests
@@ -7,6 +9,7 @@ from click.testing import CliRunner
 
 from classifier import LABELS
 from regwatch.cli import regwatch as commands
+from regwatch.jobs.importing import MANY_FILES
 from tests.processes import Installation
 from tests.standins.invented import invented
 
@@ -27,6 +30,28 @@ def test_import_stores_the_good_files_and_names_the_bad_one_in_one_line(tmp_path
     home = tmp_path / "home"
     assert stat.S_IMODE(home.stat().st_mode) == 0o700
     assert stat.S_IMODE((home / "secret-key").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("assistant", ["pass", "sys.exit()"], ids=["working", "dead"])
+def test_a_long_import_makes_every_report_whatever_becomes_of_its_assistant(tmp_path, assistant):
+    (tmp_path / "own.py").write_text(
+        f"import sys\nfrom regwatch.settings import *\nif 'import' not in sys.argv: {assistant}\n"
+    )
+    acts = MANY_FILES // 2
+    for n in range(1, acts + 1):
+        for name, data in invented(f"ukpga/2099/{n}", 2).items():
+            (tmp_path / f"{n}-{name}.xml").write_bytes(data)
+    regwatch = Installation(
+        tmp_path,
+        DJANGO_SETTINGS_MODULE="own",
+        PYTHONPATH=os.pathsep.join([str(tmp_path), *sys.path]),
+        REGWATCH_TRACEBACK="1",  # so that the assistant cannot fail unheard
+    )
+
+    done = regwatch.run("import", *sorted(tmp_path.glob("*.xml")))
+    assert (done.stdout.count(": stored as"), done.stderr) == (MANY_FILES, "")
+    status = Installation(tmp_path).status()
+    assert [status[key] for key in ("acts", "reports", "healthy")] == [acts, acts, True]
 
 
 @pytest.mark.parametrize(
