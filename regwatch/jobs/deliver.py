@@ -91,7 +91,8 @@ def _post(bundles: Iterable[outbox.Bundle]) -> None:
 def _wanted(email: Email) -> bool:
     deliveries = outbox.loaded(email.deliveries.all())
     if not deliveries:
-        return reachable().filter(pk=email.user_id).exists()
+        # A search that its last follower has left takes its deliveries with it.
+        return email.kind != Email.Kind.NEW_ACTS and reachable().filter(pk=email.user_id).exists()
     return any(map(still_wanted, deliveries))
 
 

@@ -199,3 +199,16 @@ def test_a_search_ends_when_its_last_follower_stops_it_from_an_email(admin, read
     for _ in range(2):
         stop(admin.emails.get())
     assert not Search.objects.exists()
+
+
+def test_a_waiting_email_is_not_sent_once_its_search_has_ended(reader, smtp):
+    search = Search.objects.create(source="eu", words="zoos")
+    search.followers.add(reader)
+    for number in ("32099R0007", "32099R0008"):
+        happen(None, "new-act", search=search, instrument=number)
+        deliver_now()
+    first, second = reader.emails.order_by("pk")
+    reader.emails.filter(pk=second.pk).update(state=Email.State.QUEUED)
+    stop(first)
+    deliver_now()
+    assert reader.emails.get(pk=second.pk).state == Email.State.CANCELLED
