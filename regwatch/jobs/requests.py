@@ -85,6 +85,10 @@ def compare_requested(report_id: int) -> None:
         _fail(report, str(error))
         return
     with commit():
+        # Saving must not give an upload back to an owner who has deleted it meanwhile.
+        report.refresh_from_db(
+            fields=["requested_by"], from_queryset=Report.objects.select_for_update()
+        )
         findings.save()
 
 

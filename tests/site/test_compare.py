@@ -11,6 +11,7 @@ from regwatch.jobs.erase import erase_upload
 from regwatch.jobs.models import Job
 from regwatch.jobs.requests import compare_requested, explain
 from regwatch.jobs.runner import drain
+from regwatch.reports.building import Findings
 from regwatch.reports.models import Change, Report
 from regwatch.web.reading import compare
 from tests.review.acts import signed_in
@@ -136,3 +137,17 @@ def test_erasing_waits_for_a_job_that_may_be_using_the_words(get, client):
     Job.objects.update(due=timezone.now())
     drain(erase_upload)
     assert not Snapshot.objects.exists()
+
+
+def test_an_upload_deleted_while_it_is_being_compared_does_not_come_back(get, client, monkeypatch):
+    url = upload(client, eu_versions()[FIRST], eu_versions()[SECOND]).url
+    delete = get(reverse("compare")).link("Delete")
+
+    def overtaken(report):
+        client.post(delete)
+        return Findings(report)
+
+    monkeypatch.setattr("regwatch.jobs.requests.Findings", overtaken)
+    drain(compare_requested)
+    assert Report.objects.get().state == Report.State.READY
+    assert client.get(url).status_code == 404
