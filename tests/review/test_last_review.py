@@ -10,8 +10,9 @@ from regwatch.jobs.requests import compare_requested
 from regwatch.jobs.runner import drain
 from regwatch.reports.models import Report
 from regwatch.review.bookmarks import last_review, mark_reviewed
-from tests.review.acts import APPEAL, RECORDS, REPORTING, SOONER, arrive, signed_in
+from tests.review.acts import APPEAL, RECORDS, REPORTING, SOONER, arrive, signed_in, store
 from tests.site.conftest import Page
+from tests.standins.invented import text, xhtml
 
 SINCE, MARK = "Since my last review", "Mark as reviewed"
 
@@ -70,6 +71,13 @@ def test_a_reissue_that_came_after_the_page_loaded_is_not_marked_as_reviewed(cli
     client.post(stale)
     assert button(client, act, MARK)
     assert client.post(button(client, act, SINCE)).url == Report.objects.get().get_absolute_url()
+
+
+def test_a_reissue_that_showed_only_in_html_can_be_marked_as_reviewed(client):
+    for form, words in ((xhtml, REPORTING), (text, SOONER), (xhtml, SOONER)):
+        act = store(form("32099R0001", "02099R0001-20200101", [words])).act
+    client.post(button(client, act, MARK))
+    assert not button(client, act, MARK) and not button(client, act, SINCE)
 
 
 @pytest.mark.django_db(transaction=True)

@@ -67,8 +67,9 @@ def is_last_reviewed(context: template.RequestContext, act: Act, snapshot: Snaps
 
 @register.simple_tag
 def todays_text(act: Act) -> Snapshot | None:
+    """Its latest issue in any format, since a re-issue may show in only one."""
     version = applying().filter(act=act).last()
-    return version.text_from if version else None
+    return version.snapshots.filter(repeats=False).last() if version else None
 
 
 @register.simple_tag(takes_context=True)
