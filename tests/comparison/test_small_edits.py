@@ -129,6 +129,8 @@ def test_an_edit_of_substance_is_neither_lost_nor_minor_nor_a_move(make, old, ne
         ("‘lamp 5’", "“lamp 5”"),
         ("'lamp 5' and 'lamp 6'", '"lamp 5" and "lamp 6"'),
         ("‘the keeper’s lamp 5’", '"the keeper\'s lamp 5"'),
+        ("the words:‘lamp 5’", "the words: ‘lamp 5’"),
+        ("the term“lamp 5”", "the term “lamp 5”"),
         ("5' of rope", "5’ of rope"),
         ("5 KG", "5 kg"),
         ("5 KB", "5 kB"),

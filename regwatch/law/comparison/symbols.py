@@ -8,7 +8,7 @@ import re
 _SYMBOL = re.compile(
     r"(?=[.,'\"‘“’”′kKMGTP])(?:"  # spares trying each choice at every letter
     # A quotation is passed over, as it may end in a digit.
-    r"(?<![\w.,;:)%])['\"‘“](?:[^'\"‘“’”\n]|['’](?=s\b))*+['\"’”]?"
+    r"(?:[‘“]|(?<![\w.,;:)%])['\"])(?:[^'\"‘“’”\n]|['’](?=s\b))*+['\"’”]?"
     r"|(?<=\d)(?:(?P<decimal>[.,](?=\d))|(?P<inches>[\"”]|''|’’|′′)|(?P<feet>['’′](?!s\b)))"
     r"|(?<![^\W\d])(?:"
     r"(?:[kKGT]i?(?P<bytes>B)(?:ps)?)"
