@@ -65,7 +65,7 @@ def train(output: Path, dataset: Path | None, work: Path | None, no_teachers: bo
 
     data, recipe = Dataset.read(_in_home(dataset)), UNTAUGHT if no_teachers else Recipe()
     if recipe.teachers and best_device().type == "cpu":
-        _warn("There is no GPU, so this will take days. --no-teachers takes about an hour.")
+        say("There is no GPU, so this will take days. --no-teachers takes about an hour.", err=True)
     with TemporaryDirectory() as scratch:
         model = rebuild(data, work or Path(scratch), recipe)
     model.save(output)
