@@ -17,7 +17,7 @@ from classifier.vectors import JOINER, Table, Tables
 
 UNKNOWN = 0
 LEARNT_SIZE = 100
-MAX_WORDS = 24_000
+MAX_WORDS = 20_000  # a branch; three such tables keep a model under 15 MB
 
 
 class Branch(nn.Module):
