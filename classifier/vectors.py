@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.config import Vectors
+from classifier.gensim_build import require_gensim
 from classifier.text import key, tokens
 
 Table = dict[str, NDArray[np.float32]]  # commonest word first
@@ -27,6 +28,7 @@ def _table(words: list[str], vectors: NDArray[np.float32]) -> Table:
 
 def legal_vectors(texts: Iterable[str], *, phrases: bool = False, seed: int = 0) -> Table:
     """Word2Vec on the texts, after joining their commonest two-word phrases if asked."""
+    require_gensim()
     from gensim.models import Phrases, Word2Vec  # slow to import, and never needed to predict
 
     statements = [tokens(text) for text in texts]
@@ -64,6 +66,7 @@ def general_vectors(source: str) -> Table:
 
 
 def _word2vec(path: Path) -> tuple[list[str], NDArray[np.float32]]:
+    require_gensim()
     from gensim.models import KeyedVectors
 
     try:

@@ -16,6 +16,7 @@ import classifier
 from classifier.dataset import LABELLED
 from classifier.examples import Example
 from classifier.files import Row
+from classifier.gensim_build import MISSING, has_gensim
 from regwatch.accounts.models import User
 from regwatch.audit.trail import Topic, record
 from regwatch.jobs.impact import Stored
@@ -42,6 +43,8 @@ def start(options: Options, origin: str, by: User | None = None, rows: Sequence[
         raise Refused(
             "A full run needs a labelled file, or the data set that `regwatch dataset` rebuilds."
         )
+    if options.needs_gensim and not has_gensim():
+        raise Refused(MISSING)
     try:
         with transaction.atomic():
             run = Run.objects.create(
@@ -90,7 +93,7 @@ def retrain(run_id: int) -> None:
         _train(this.get(), parent, folder)
     except (TrainingFailed, classifier.DamagedModel) as error:
         _fail(run_id, str(error))
-    except (_Ended, LeaseLost):
+    except _Ended, LeaseLost:
         _fail(run_id, STOPPED)
     except Exception as error:
         _fail(run_id, f"{type(error).__name__}: {error}")

@@ -21,6 +21,10 @@ class Options:
     encoder: str = Transformer.encoder
     epochs: int | None = None
 
+    @property
+    def needs_gensim(self) -> bool:
+        return self.architecture not in ("", "transformer")
+
     def __str__(self) -> str:
         if not self.architecture:
             return "Default run"
