@@ -6,6 +6,8 @@ from email import message_from_bytes, policy
 import pytest
 from aiosmtpd.controller import Controller
 
+from tests.environment import settings_under
+
 
 def spare_port():
     with socket.socket() as probe:
@@ -71,10 +73,15 @@ def html_of(message):
     return message.get_body(["html"]).get_content()
 
 
+def send_to(settings, url):
+    for name, value in settings_under("mail", EMAIL_URL=url).items():
+        if name.startswith("MAIL"):
+            setattr(settings, name, value)
+
+
 @pytest.fixture
 def smtp(settings):
     """A server that this process's Django sends to."""
     with MailServer() as server:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        send_to(settings, server.url)
         yield server

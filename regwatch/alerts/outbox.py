@@ -61,7 +61,7 @@ def prompt_bundles(*, hold: bool) -> Iterator[Bundle]:
 def backlog_bundles() -> Iterator[Bundle]:
     """Once there is a mail server, all that was kept for a person goes out as one digest."""
     kept = Delivery.objects.filter(email__state=Email.State.KEPT)
-    if settings.EMAIL_HOST:
+    if settings.MAIL_HOST:
         for user in User.objects.filter(pk__in=kept.values("user")):
             yield Bundle(user, Email.Kind.BACKLOG, loaded(kept.filter(user=user)))
 
@@ -93,7 +93,7 @@ class Draft:
             Delivery.objects.waiting().filter(pk__in=batch).delete()
         if email is None:
             return None
-        email.state = Email.State.QUEUED if settings.EMAIL_HOST else Email.State.KEPT
+        email.state = Email.State.QUEUED if settings.MAIL_HOST else Email.State.KEPT
         email.save()
         for batch in batches(delivery.pk for delivery in self._wanted):
             moved = Delivery.objects.filter(pk__in=batch)

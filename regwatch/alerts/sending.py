@@ -2,9 +2,12 @@
 
 import smtplib
 from contextlib import suppress
+from email.message import EmailMessage
+from email.policy import SMTP, Policy
 from email.utils import format_datetime
+from typing import Any
 
-from django.core.mail import EmailMultiAlternatives, get_connection
+from django.core.mail import EmailMultiAlternatives, mailers
 from django.template.loader import render_to_string
 
 from regwatch.alerts.letters import unsubscribe_url
@@ -27,7 +30,7 @@ class Courier:
     """One connection for many emails, opened when first needed and again after any trouble."""
 
     def __init__(self) -> None:
-        self._connection = get_connection()
+        self._connection = mailers.default
 
     def connect(self) -> None:
         try:
@@ -49,8 +52,17 @@ class Courier:
             self._connection.close()
 
 
-def _message(email: Email) -> EmailMultiAlternatives:
-    message = EmailMultiAlternatives(
+class _Message(EmailMultiAlternatives):
+    def message(self, *, policy: Policy[Any] | None = None) -> EmailMessage:
+        # Python folds a long link by encoding it, and mail programs then offer no way to leave.
+        message = super().message(policy=SMTP.clone(refold_source="none"))
+        del message["List-Unsubscribe"]
+        message.set_raw("List-Unsubscribe", self.extra_headers["List-Unsubscribe"])
+        return message
+
+
+def _message(email: Email) -> _Message:
+    message = _Message(
         email.subject,
         email.text,
         to=[email.user.email],

@@ -27,12 +27,12 @@ def command(as_json: bool) -> None:
         "versions": versions.count(),
         "versions_without_text": Version.objects.exclude(pk__in=versions).count(),
         "reports": Report.objects.current().count(),
-        "mail_server": settings.EMAIL_HOST,
+        "mail_server": settings.MAIL_HOST,
     }
     if as_json:
         click.echo(json.dumps(facts | state.as_dict(), indent=2))
         return
-    facts["mail_server"] = settings.EMAIL_HOST or "none, so emails are kept in the site"
+    facts["mail_server"] = settings.MAIL_HOST or "none, so emails are kept in the site"
     for name, value in facts.items():
         click.echo(f"{name.replace('_', ' ').capitalize():23}{value}")
     for publisher in state.publishers:

@@ -58,7 +58,7 @@ def send(_: int) -> None:
             address = email.user.email
             if not _wanted(email):
                 _settle(email, Email.State.CANCELLED, f"Not sent to {address}: no longer wanted")
-            elif not settings.EMAIL_HOST:
+            elif not settings.MAIL_HOST:
                 _settle(email, Email.State.KEPT, f"Kept for {address}, as no mail server is set")
             else:
                 _attempt(courier, email)

@@ -1,6 +1,6 @@
 """The mail server. With none, alerts are kept in the site and marked as not sent."""
 
-from email.utils import parseaddr
+from email.utils import parseaddr, quote
 from urllib.parse import unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
@@ -18,7 +18,7 @@ _MALFORMED = (
 _given = text("EMAIL_URL")
 try:
     _url = urlsplit(_given)
-    EMAIL_PORT = _url.port or _PORTS.get(_url.scheme, 25)
+    MAIL_PORT = _url.port or _PORTS.get(_url.scheme, 25)
 except ValueError:
     raise ImproperlyConfigured(_MALFORMED) from None
 if _given and (
@@ -28,22 +28,32 @@ if _given and (
 ):
     raise ImproperlyConfigured(_MALFORMED)
 
-EMAIL_HOST = _url.hostname or ""  # empty means that there is no mail server
-EMAIL_HOST_USER = unquote(_url.username or "")
-EMAIL_HOST_PASSWORD = unquote(_url.password or "")
-EMAIL_USE_SSL = _url.scheme in ("smtp+ssl", "smtps")
+MAIL_HOST = _url.hostname or ""  # empty means that there is no mail server
+_user, _password = unquote(_url.username or ""), unquote(_url.password or "")
+_ssl = _url.scheme in ("smtp+ssl", "smtps")
 # A password never leaves the machine unencrypted.
-_exposed = bool(EMAIL_HOST_PASSWORD) and EMAIL_HOST not in ("localhost", "127.0.0.1", "::1")
-EMAIL_USE_TLS = not EMAIL_USE_SSL and (_url.scheme == "smtp+tls" or _exposed)
-EMAIL_TIMEOUT = 30
-EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if EMAIL_HOST else 'dummy'}.EmailBackend"
+_exposed = bool(_password) and MAIL_HOST not in ("localhost", "127.0.0.1", "::1")
+_smtp = {
+    "BACKEND": "django.core.mail.backends.smtp.EmailBackend",
+    "OPTIONS": {
+        "host": MAIL_HOST,
+        "port": MAIL_PORT,
+        "username": _user,
+        "password": _password,
+        "use_ssl": _ssl,
+        "use_tls": not _ssl and (_url.scheme == "smtp+tls" or _exposed),
+        "timeout": 30,
+    },
+}
+MAILERS = {
+    "default": _smtp if MAIL_HOST else {"BACKEND": "django.core.mail.backends.dummy.EmailBackend"}
+}
 
 # Hosted mail servers mostly refuse any sender but the account's own.
-_sender = (
-    EMAIL_HOST_USER
-    if "@" in EMAIL_HOST_USER
-    else f"regwatch@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
-)
-DEFAULT_FROM_EMAIL = text("REGWATCH_EMAIL_FROM", f"regwatch <{_sender}>")
-if "@" not in parseaddr(DEFAULT_FROM_EMAIL)[1]:
+_sender = _user if "@" in _user else f"regwatch@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
+_from = text("REGWATCH_EMAIL_FROM", f"regwatch <{_sender}>")
+_name, _address = parseaddr(_from)
+if "@" not in _address:
     raise ImproperlyConfigured("REGWATCH_EMAIL_FROM must look like alerts@example.com")
+# Django refuses a name such as Smith & Co. unless it is quoted.
+DEFAULT_FROM_EMAIL = f'"{quote(_name)}" <{_address}>' if "." in _name else _from

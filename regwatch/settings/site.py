@@ -1,5 +1,7 @@
 """Templates, static files, and what a page may load."""
 
+from django.utils.csp import CSP
+
 from regwatch import paths
 
 TEMPLATES = [
@@ -24,13 +26,11 @@ STATIC_URL = "/static/"
 # Served from the installed packages, so that there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": ["'self'"],
-        "base-uri": ["'none'"],
-        "form-action": ["'self'"],
-        "img-src": ["'self'", "data:"],  # the QR code that sets up two-factor sign-in
-        "frame-ancestors": ["'none'"],
-        "object-src": ["'none'"],
-    }
+SECURE_CSP: dict[str, list[str]] = {
+    "default-src": [CSP.SELF],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],  # the QR code that sets up two-factor sign-in
+    "frame-ancestors": [CSP.NONE],
+    "object-src": [CSP.NONE],
 }

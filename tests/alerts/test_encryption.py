@@ -13,8 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from regwatch.alerts.models import Email
 from regwatch.jobs.deliver import deliver_now
 from tests.alerts.conftest import REPORT_10, SCOPE, amend
-from tests.environment import settings_under
-from tests.smtp import MailServer
+from tests.smtp import MailServer, send_to
 
 HERE, ELSEWHERE = x509.IPAddress(ip_address("127.0.0.1")), x509.DNSName("mail.example")
 
@@ -59,10 +58,7 @@ def offer(scheme, act, admin, settings, monkeypatch, tmp_path):
 
         tls = {"tls_context" if scheme == "smtp+tls" else "ssl_context": context}
         with MailServer(authenticator=check, auth_require_tls=False, **tls) as server:
-            url = f"{scheme}://me:{password}@127.0.0.1:{server.port}"
-            for setting, value in settings_under("mail", EMAIL_URL=url).items():
-                if setting.startswith("EMAIL_"):
-                    setattr(settings, setting, value)
+            send_to(settings, f"{scheme}://me:{password}@127.0.0.1:{server.port}")
             amend("20210101", SCOPE, REPORT_10)
             deliver_now()
         return server.offered, logins

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from regwatch.acts.models import Act
 from regwatch.alerts import outbox
+from regwatch.alerts.letters import unsubscribe_url
 from regwatch.alerts.models import Email
 from regwatch.alerts.subscriptions import subscribe, subscription_of, unsubscribe
 from regwatch.audit.models import Entry
@@ -18,7 +19,7 @@ from regwatch.jobs.health import health
 from regwatch.jobs.runner import drain
 from tests.alerts.conftest import FENCE, REPORT_10, REPORT_30, SCOPE, amend, happen
 from tests.environment import settings_under
-from tests.smtp import MailServer, text_of
+from tests.smtp import MailServer, send_to, text_of
 
 
 @pytest.fixture
@@ -106,22 +107,37 @@ def test_an_admin_can_give_up_on_a_refused_email(changed, admin, smtp, client):
     assert not Email.objects.failing() and trail()[-1].startswith("Gave up")
 
 
+def test_the_link_that_unsubscribes_travels_unencoded(changed, smtp):
+    deliver_now()
+    link = dict(smtp.messages[0].raw_items())["List-Unsubscribe"]
+    assert link == f"<{unsubscribe_url(Email.objects.get())}>"
+    assert len(f"List-Unsubscribe: {link}") > 78
+
+
+@pytest.mark.parametrize("name", ["Smith & Co.", "Müller S.A.", "regwatch"])
+def test_the_sender_may_be_named_as_a_firm_is(changed, smtp, settings, name):
+    read = settings_under("mail", REGWATCH_EMAIL_FROM=f"{name} <alerts@example.com>")
+    settings.DEFAULT_FROM_EMAIL = read["DEFAULT_FROM_EMAIL"]
+    deliver_now()
+    (sender,) = smtp.messages[0]["From"].addresses
+    assert (sender.display_name, sender.addr_spec) == (name, "alerts@example.com")
+
+
 def test_a_wrong_password_loses_nothing(changed, smtp, settings):
     def check(server, session, envelope, mechanism, login):
         return AuthResult(success=login.password == b"right", handled=False)
 
     with MailServer(authenticator=check, auth_require_tls=False) as server:
-        settings.EMAIL_PORT, settings.EMAIL_HOST_USER = server.port, "regwatch"
-        settings.EMAIL_HOST_PASSWORD = "wrong"
+        send_to(settings, f"smtp://regwatch:wrong@127.0.0.1:{server.port}")
         deliver_now()
         assert "535" in Email.objects.queued().get().error
-        settings.EMAIL_HOST_PASSWORD = "right"
+        send_to(settings, f"smtp://regwatch:right@127.0.0.1:{server.port}")
         deliver_now()
     assert len(server.messages) == 1
 
 
 def test_a_server_that_cannot_encrypt_gets_nothing_when_tls_is_set(changed, smtp, settings):
-    settings.EMAIL_USE_TLS = True
+    send_to(settings, f"smtp+tls://127.0.0.1:{smtp.port}")
     deliver_now()
     assert not smtp.offered and "STARTTLS" in Email.objects.queued().get().error
 
@@ -216,8 +232,8 @@ def test_one_click_on_a_health_notice_leaves_alerts_about_the_law(act, admin, sm
     ],
 )
 def test_email_url_is_read(url, port, starttls, ssl, password):
-    read = settings_under("mail", EMAIL_URL=url)
-    found = [read[f"EMAIL_{name}"] for name in ("PORT", "USE_TLS", "USE_SSL", "HOST_PASSWORD")]
+    read = settings_under("mail", EMAIL_URL=url)["MAILERS"]["default"]["OPTIONS"]
+    found = [read[name] for name in ("port", "use_tls", "use_ssl", "password")]
     assert found == [port, starttls, ssl, password]
 
 

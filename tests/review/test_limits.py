@@ -111,7 +111,7 @@ def test_all_sign_ins_from_one_address(reader, one_instant, over):
 
 @pytest.mark.parametrize(("limit", "address"), [(5, "a@example.com"), (20, "{}@example.com")])
 def test_password_resets(client, settings, one_instant, limit, address, over):
-    settings.EMAIL_HOST = "127.0.0.1"  # nobody has these addresses, so nothing is sent
+    settings.MAIL_HOST = "127.0.0.1"  # nobody has these addresses, so nothing is sent
     url = reverse("account_reset_password")
     answers = [client.post(url, {"email": address.format(n)}) for n in range(limit + over)]
     assert [answer.status_code for answer in answers] == [302] * limit + [429] * over

@@ -1,17 +1,19 @@
 """Reading alerts in the site, and what became of each email."""
 
-from csp.decorators import csp_update
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.csp import CSP
+from django.views.decorators.csp import csp_override
 from django.views.decorators.http import require_POST
 
 from regwatch.accounts.roles import admin_required, person
 from regwatch.alerts import outbox
 from regwatch.alerts.models import Email, EmailQuerySet
 from regwatch.alerts.subscriptions import preferences_of
+from regwatch.settings.site import SECURE_CSP
 
 
 def mailbox(request: HttpRequest) -> HttpResponse:
@@ -19,14 +21,14 @@ def mailbox(request: HttpRequest) -> HttpResponse:
     context = {
         "page": _page(request, Email.objects.filter(user=user)),
         "waiting": user.deliveries.filter(email=None).count(),
-        "mail_server": bool(settings.EMAIL_HOST),
+        "mail_server": bool(settings.MAIL_HOST),
         "stopped": preferences_of(user).stopped,
     }
     return render(request, "alerts/mailbox.html", context)
 
 
 # An email's styles are inline, as mail programs need them to be.
-@csp_update({"style-src-attr": ["'unsafe-inline'"]})  # type: ignore[arg-type]
+@csp_override({**SECURE_CSP, "style-src-attr": [CSP.UNSAFE_INLINE]})
 def email(request: HttpRequest, pk: int) -> HttpResponse:
     """For its addressee alone: it holds the link that unsubscribes them."""
     found = get_object_or_404(Email, pk=pk, user=person(request))
@@ -42,7 +44,7 @@ def deliveries(request: HttpRequest) -> HttpResponse:
         "page": _page(request, failing if only_failing else Email.objects.all()),
         "failing": failing.count(),
         "only_failing": only_failing,
-        "mail_server": settings.EMAIL_HOST and f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}",
+        "mail_server": settings.MAIL_HOST and f"{settings.MAIL_HOST}:{settings.MAIL_PORT}",
         "sender": settings.DEFAULT_FROM_EMAIL,
     }
     return render(request, "alerts/deliveries.html", context)
@@ -59,6 +61,6 @@ def resolve(request: HttpRequest) -> HttpResponse:
     return redirect("deliveries")
 
 
-def _page(request: HttpRequest, emails: EmailQuerySet) -> "Page[Email]":
+def _page(request: HttpRequest, emails: EmailQuerySet) -> Page[Email]:
     rows = emails.select_related("user").defer("text", "html").order_by("-pk")
     return Paginator(rows, 50).get_page(request.GET.get("page"))

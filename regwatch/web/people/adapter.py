@@ -17,7 +17,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return False
 
     def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
-        if settings.EMAIL_HOST:
+        if settings.MAIL_HOST:
             mail_password_link.enqueue(user.pk)
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:

@@ -49,7 +49,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 def forgotten_password(request: HttpRequest) -> HttpResponse:
-    if not settings.EMAIL_HOST:
+    if not settings.MAIL_HOST:
         return render(request, "people/ask_an_admin.html")
     response: HttpResponse = allauth.password_reset(request)
     return response

@@ -71,12 +71,12 @@ def remove_two_factor(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _hand_over_link(request: HttpRequest, member: User) -> HttpResponse:
     """In this one response, and never in a message, which would travel in a cookie."""
-    if settings.EMAIL_HOST:
+    if settings.MAIL_HOST:
         mail_password_link.enqueue(member.pk)
     context = {
         "member": member,
         "link": site_url(password_path(member)),
-        "mailed": bool(settings.EMAIL_HOST),
+        "mailed": bool(settings.MAIL_HOST),
     }
     response = render(request, "people/link.html", context)
     add_never_cache_headers(response)
