@@ -50,7 +50,7 @@ def _acts(corpus):
         paths = [*folder.glob("*.fmx4")] or [*folder.glob("*ml")]
         try:
             document = read_path(max(paths, key=_size))
-        except (UnreadableDocument, ValueError):
+        except UnreadableDocument, ValueError:
             continue
         statements = (s for p in document.provisions for s in p.statements)
         yield document.act, [s.text for s in statements if s.role != "row" and not s.quoted]

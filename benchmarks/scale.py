@@ -6,7 +6,6 @@ DATABASE_URL chooses the database. Run it again on the same HOME to add copies.
 """
 
 import argparse
-import gc
 import math
 import os
 import resource
@@ -17,6 +16,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from regwatch.garbage import collect_seldom
 from regwatch.home import open_home
 
 
@@ -70,7 +70,7 @@ def add_copies(copies):
 
     originals = list(Act.objects.exclude(identifier__contains="(copy").values_list("pk", flat=True))
     first = Act.objects.count() // len(originals)
-    gc.set_threshold(50_000, 20)  # as the command does
+    collect_seldom()
     start = time.perf_counter()
     for act in tqdm(originals, mininterval=30):
         copy_act(act, range(first, first + copies))

@@ -43,7 +43,7 @@ SCAFFOLDING = {
 _DAMAGE = (BadZipFile, EOFError, KeyError, TypeError, ValidationError, ValueError, zlib.error)
 
 Table = type[models.Model]
-Counts = dict[str, int]
+type Counts = dict[str, int]
 
 
 class BackupError(Exception):
@@ -98,7 +98,7 @@ def _tables(registry: Apps) -> list[Table]:
     return [table for table in found if table._meta.managed and not table._meta.proxy]
 
 
-def _fields(table: Table) -> list["models.Field[Any, Any]"]:
+def _fields(table: Table) -> list[models.Field[Any, Any]]:
     # By name, as a model and its migrations may list them in different orders.
     stored = [field for field in table._meta.fields if not field.generated]
     return sorted(stored, key=lambda field: field.attname)

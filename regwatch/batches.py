@@ -2,12 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def batches(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
+def batches[T](items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch

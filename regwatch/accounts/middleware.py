@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from regwatch.accounts.models import User
 
-Handler = Callable[[HttpRequest], HttpResponse]
+type Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def reader_time_zone(get_response: Handler) -> Handler:

@@ -13,7 +13,7 @@ class Role(models.TextChoices):
 
 
 class UserManager(BaseUserManager["User"]):
-    def admins(self) -> models.QuerySet["User"]:
+    def admins(self) -> models.QuerySet[User]:
         return self.filter(is_active=True, role=Role.ADMIN)
 
 
@@ -54,7 +54,7 @@ class TokenManager(models.Manager["Token"]):
         self.create(user=user, name=name, digest=_digest(secret))
         return secret
 
-    def matching(self, secret: str) -> "Token | None":
+    def matching(self, secret: str) -> Token | None:
         usable = self.filter(user__is_active=True).select_related("user")
         return usable.filter(digest=_digest(secret)).first()
 

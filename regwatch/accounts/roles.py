@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Concatenate, ParamSpec
+from typing import Concatenate
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
@@ -10,8 +10,7 @@ from django.http.response import HttpResponseBase
 
 from regwatch.accounts.models import User
 
-P = ParamSpec("P")
-View = Callable[Concatenate[HttpRequest, P], HttpResponseBase]
+type View[**P] = Callable[Concatenate[HttpRequest, P], HttpResponseBase]
 
 
 def person(request: HttpRequest) -> User:
@@ -21,15 +20,15 @@ def person(request: HttpRequest) -> User:
     return request.user
 
 
-def reviewer_required(view: View[P]) -> View[P]:
+def reviewer_required[**P](view: View[P]) -> View[P]:
     return _only(view, lambda user: user.can_review, "Only a reviewer or an admin can do this.")
 
 
-def admin_required(view: View[P]) -> View[P]:
+def admin_required[**P](view: View[P]) -> View[P]:
     return _only(view, lambda user: user.is_admin, "Only an admin can do this.")
 
 
-def _only(view: View[P], allowed: Callable[[User], bool], refusal: str) -> View[P]:
+def _only[**P](view: View[P], allowed: Callable[[User], bool], refusal: str) -> View[P]:
     @wraps(view)
     def guarded(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponseBase:
         if not allowed(person(request)):

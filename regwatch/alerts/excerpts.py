@@ -13,7 +13,7 @@ from regwatch.home import site_url
 from regwatch.law.changes import Edit, Kind, Signal, Span
 from regwatch.reports.models import Change
 
-Found = tuple[Change, ReportedChange]
+type Found = tuple[Change, ReportedChange]
 
 CONTEXT_WORDS = 14  # kept on each side of a marked run
 MARKED_WORDS = 90  # of one inserted or deleted run

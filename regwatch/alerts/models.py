@@ -64,13 +64,13 @@ def _token() -> str:
 
 
 class EmailQuerySet(models.QuerySet["Email"]):
-    def queued(self) -> "EmailQuerySet":
+    def queued(self) -> EmailQuerySet:
         return self.filter(state=Email.State.QUEUED)
 
-    def due(self) -> "EmailQuerySet":
+    def due(self) -> EmailQuerySet:
         return self.queued().filter(due__lte=timezone.now())
 
-    def failing(self) -> "EmailQuerySet":
+    def failing(self) -> EmailQuerySet:
         """Refused for good, or still being tried after a failure."""
         return self.filter(state__in=[Email.State.QUEUED, Email.State.REFUSED]).exclude(error="")
 
@@ -121,7 +121,7 @@ class Email(models.Model):
 
 
 class DeliveryQuerySet(models.QuerySet["Delivery"]):
-    def waiting(self) -> "DeliveryQuerySet":
+    def waiting(self) -> DeliveryQuerySet:
         """Not yet in an email."""
         return self.filter(email=None)
 

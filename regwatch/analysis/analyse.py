@@ -9,7 +9,7 @@ from regwatch.law.changes import Change
 from regwatch.law.comparison import compare
 from regwatch.law.document import Document
 
-Predict = Callable[[Sequence[str]], Sequence[Prediction]]
+type Predict = Callable[[Sequence[str]], Sequence[Prediction]]
 
 
 def analyse(old: Document, new: Document, predict: Predict, model: str) -> Report:

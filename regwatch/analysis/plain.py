@@ -7,7 +7,7 @@ from regwatch.analysis.reading import group, leading_label, shift, summarise
 from regwatch.analysis.report import Report, ReportedChange, ReportedProvision, Side
 from regwatch.law.document import Amendment
 
-Values = dict[str, Any]
+type Values = dict[str, Any]
 
 
 def as_values(report: Report) -> Values:

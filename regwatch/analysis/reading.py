@@ -9,7 +9,7 @@ from regwatch.analysis.report import Report, ReportedChange, Side
 from regwatch.law.changes import Kind
 from regwatch.law.document import STANDS_ALONE, Role, Statement, is_annexed
 
-Summary = dict[str, dict[str, int]]
+type Summary = dict[str, dict[str, int]]
 
 OUTCOMES = ("added", "altered", "removed")
 # Below this, a new label is the model hesitating between two and not the law changing its mind.

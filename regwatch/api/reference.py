@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from drf_spectacular.generators import SchemaGenerator
 
-Schema = dict[str, Any]
+type Schema = dict[str, Any]
 
 
 def reference(request: HttpRequest) -> HttpResponse:

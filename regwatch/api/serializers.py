@@ -9,7 +9,7 @@ from regwatch.law.identifiers import credit
 from regwatch.reports.models import Report
 from regwatch.review.models import Duty, Triage
 
-Values = dict[str, Any]
+type Values = dict[str, Any]
 
 
 class VersionSerializer(s.ModelSerializer[Version]):

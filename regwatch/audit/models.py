@@ -17,7 +17,7 @@ class Topic(models.TextChoices):
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
-    def seen_by(self, user: User) -> "EntryQuerySet":
+    def seen_by(self, user: User) -> EntryQuerySet:
         return self.all() if user.is_admin else self.exclude(topic=Topic.PEOPLE)
 
 

@@ -1,6 +1,5 @@
 """The `regwatch` command. Each module here is one subcommand, with its heavy imports deferred."""
 
-import gc
 import importlib
 import logging
 import os
@@ -12,6 +11,7 @@ import click
 
 from regwatch import __version__
 from regwatch.cli._output import say
+from regwatch.garbage import collect_seldom
 
 _MODULES = {
     module.name.rstrip("_").replace("_", "-"): module.name
@@ -46,8 +46,7 @@ def regwatch(context: click.Context) -> None:
 
 
 def main() -> None:
-    # Acts and pages are millions of small objects with few cycles, and torch adds more to scan.
-    gc.set_threshold(50_000, 20)
+    collect_seldom()
     try:
         sys.exit(regwatch(standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

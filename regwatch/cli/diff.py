@@ -55,7 +55,7 @@ def command(old: Path, new: Path, as_json: bool, output: Path | None) -> None:
         click.echo(as_text(report, min(shutil.get_terminal_size().columns, WIDEST)))
 
 
-def _read(path: Path) -> "Document":
+def _read(path: Path) -> Document:
     from regwatch.law import UnreadableDocument, read_path
 
     try:
@@ -73,7 +73,7 @@ def _check(output: Path, *sources: Path) -> None:
         raise click.ClickException(f"{output} is one of the versions, and would be overwritten")
 
 
-def _predict(texts: Sequence[str]) -> Sequence["Prediction"]:
+def _predict(texts: Sequence[str]) -> Sequence[Prediction]:
     """Loads the model only now, so that a refusal or a pair with no change is quick."""
     import classifier
 

@@ -13,7 +13,7 @@ FORMEX_FOLDER = ".fmx4"
 SUFFIXES = {FORMEX_FOLDER, ".zip", ".xml", ".xhtml", ".html", ".htm"}
 MAX_FAILURES = 5  # in a row, after which the publisher is taken to be down
 
-Warn = Callable[[str], None]
+type Warn = Callable[[str], None]
 
 
 def from_folder(folder: Path, warn: Warn) -> Iterator[Document]:

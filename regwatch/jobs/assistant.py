@@ -1,12 +1,12 @@
 """A second process for a long import. It does the report job of each act that it is given."""
 
-import gc
 import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from regwatch.garbage import collect_seldom
 from regwatch.home import set_up
 
 # Enough to keep it busy while the import itself is on a large act.
@@ -54,7 +54,7 @@ def report_on(act_id: int) -> None:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(50_000, 20)  # as the command does
+    collect_seldom()
     set_up()
     for line in sys.stdin:
         report_on(int(line))

@@ -36,7 +36,7 @@ PATIENCE = 8
 FORMAT_PATIENCE = 2
 _LONGEST_WAIT = timedelta(hours=6)
 
-Texts = list[tuple[Version, Fetched]]
+type Texts = list[tuple[Version, Fetched]]
 
 
 def request(version: Version, act: Act, priority: int | None = None) -> None:

@@ -3,13 +3,13 @@ from django.utils import timezone
 
 
 class JobQuerySet(models.QuerySet["Job"]):
-    def due(self) -> "JobQuerySet":
+    def due(self) -> JobQuerySet:
         return self.filter(state=Job.State.WAITING, due__lte=timezone.now())
 
-    def running(self) -> "JobQuerySet":
+    def running(self) -> JobQuerySet:
         return self.filter(state=Job.State.RUNNING)
 
-    def failing(self) -> "JobQuerySet":
+    def failing(self) -> JobQuerySet:
         """Given up, or still being tried after several failures in a row."""
         return self.filter(models.Q(state=Job.State.FAILED) | models.Q(failures__gte=3))
 

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 URGENT, NORMAL, BACKGROUND = 0, 5, 9
 
-TASKS: dict[str, "Task"] = {}
+TASKS: dict[str, Task] = {}
 current_job: ContextVar[Job | None] = ContextVar("current_job", default=None)
 
 

@@ -78,7 +78,7 @@ def folder_of(model: TrainedModel) -> Path:
     return folder
 
 
-def loaded(model: TrainedModel) -> "Model":
+def loaded(model: TrainedModel) -> Model:
     """Imports torch, so it is for jobs and never for views."""
     # A worker's threads would otherwise each load a copy.
     with _loading:
@@ -86,7 +86,7 @@ def loaded(model: TrainedModel) -> "Model":
 
 
 @lru_cache(maxsize=2)
-def _load(name: str) -> "Model":
+def _load(name: str) -> Model:
     return classifier.load(folder_of(TrainedModel.objects.get(name=name)))
 
 

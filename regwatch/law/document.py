@@ -52,7 +52,7 @@ class Amendment:
     provision: str = ""  # in Document.amendments: the id of the provision that it deleted
 
 
-Marks = tuple[Amendment, ...]
+type Marks = tuple[Amendment, ...]
 
 
 @dataclass(frozen=True, slots=True)

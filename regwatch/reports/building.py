@@ -17,7 +17,7 @@ from regwatch.reports.labelling import label_columns, relabel
 from regwatch.reports.models import Change, ChangedProvision, Report
 from regwatch.reports.values import amendment_rows
 
-Snapshots = dict[str, Snapshot]
+type Snapshots = dict[str, Snapshot]
 
 
 def texts_by_format(snapshots: list[Snapshot]) -> Snapshots:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import TypeVar
 
 from django.db import transaction
 from django.db.models import Q
@@ -13,8 +12,6 @@ from regwatch.analysis.report import ReportedChange
 from regwatch.labels.models import TrainedModel
 from regwatch.reports.models import Change, ChangedProvision, Report
 from regwatch.reports.values import change_values
-
-Row = TypeVar("Row", Change, ChangedProvision)
 
 
 def label_columns(change: ReportedChange, provision_id: str) -> dict[str, str | float]:
@@ -47,7 +44,7 @@ def relabel(report: Report, model: TrainedModel | None = None) -> None:
     report.save(update_fields=["model", "summary"])
 
 
-def _update(columns: Mapping[Row, Mapping[str, object]]) -> None:
+def _update[Row: (Change, ChangedProvision)](columns: Mapping[Row, Mapping[str, object]]) -> None:
     """Give each row its values, which are for the same columns, unless it has them."""
     outdated = []
     for row, values in columns.items():

@@ -8,14 +8,14 @@ from regwatch.labels.models import TrainedModel
 
 
 class ReportQuerySet(models.QuerySet["Report"]):
-    def record(self) -> "ReportQuerySet":
+    def record(self) -> ReportQuerySet:
         """How the law changed, without what readers asked to compare."""
         return self.filter(kind__in=Report.RECORD)
 
-    def current(self) -> "ReportQuerySet":
+    def current(self) -> ReportQuerySet:
         return self.record().filter(state=Report.State.READY)
 
-    def reissues_after(self, snapshot: Snapshot) -> "ReportQuerySet":
+    def reissues_after(self, snapshot: Snapshot) -> ReportQuerySet:
         """Those that have since replaced the snapshot's text, oldest first."""
         reissues = self.filter(kind=Report.Kind.REISSUE, new_version=snapshot.version_id)
         return reissues.filter(new_snapshot__gt=snapshot.pk).order_by("new_snapshot")

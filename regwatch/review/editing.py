@@ -7,14 +7,12 @@ A field that someone else has changed since is left alone, and the editor is tol
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db.models import Manager
 
 from regwatch.accounts.models import User
 from regwatch.review.models import Shared
-
-Row = TypeVar("Row", bound=Shared)
 
 
 @dataclass
@@ -46,7 +44,7 @@ def merge(row: Shared, values: Mapping[str, Any], seen: int, by: User) -> Outcom
     return outcome
 
 
-def save_edits(table: Manager[Row], rows: Iterable[Row], names: Iterable[str]) -> None:
+def save_edits[Row: Shared](table: Manager[Row], rows: Iterable[Row], names: Iterable[str]) -> None:
     """Save what `merge` did. An upsert, as `bulk_update` takes seconds for a thousand rows."""
     fields = [*names, "revision", "edits"]
     table.bulk_create(rows, update_conflicts=True, unique_fields=["pk"], update_fields=fields)

@@ -37,10 +37,10 @@ CLOSED = (Status.DONE, Status.NO_ACTION)
 
 
 class TriageQuerySet(models.QuerySet["Triage"]):
-    def unfinished(self) -> "TriageQuerySet":
+    def unfinished(self) -> TriageQuerySet:
         return self.filter(change__report__state=Report.State.READY).exclude(status__in=CLOSED)
 
-    def overdue(self, today: date) -> "TriageQuerySet":
+    def overdue(self, today: date) -> TriageQuerySet:
         return self.unfinished().filter(due__lt=today)
 
 

@@ -11,7 +11,7 @@ from regwatch.acts.models.texts import statement_at
 from regwatch.batches import batches
 from regwatch.law import document as law
 
-Place = tuple[str, int]  # a provision's id, and an index into its parts
+type Place = tuple[str, int]  # a provision's id, and an index into its parts
 
 
 def applying() -> QuerySet[Version]:

@@ -32,7 +32,7 @@ TRANSFORMER_EPOCHS = 3
 LOSSES_SHOWN = 5
 TRAINING_STARTS, TRAINING_ENDS = 0.15, 0.8
 
-Tell = Callable[[float, str], None]  # how much is done, and a line for the log or nothing
+type Tell = Callable[[float, str], None]  # how much is done, and a line for the log or nothing
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class _Upload:
     test: list[Example]
 
     @classmethod
-    def of(cls, examples: Sequence[Example]) -> "_Upload":
+    def of(cls, examples: Sequence[Example]) -> _Upload:
         rest, test = lessons.split(examples)
         calibration = [example for example in rest if lessons.fifth_of(example.text) == 1]
         if len(calibration) < MIN_EXAMPLES:

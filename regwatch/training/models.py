@@ -14,7 +14,7 @@ from regwatch.training.rules import Rule
 
 
 class RunQuerySet(models.QuerySet["Run"]):
-    def open(self) -> "RunQuerySet":
+    def open(self) -> RunQuerySet:
         return self.filter(state__in=[Run.State.WAITING, Run.State.RUNNING])
 
     def write(self, lines: list[str], **fields: Any) -> int:
@@ -23,7 +23,7 @@ class RunQuerySet(models.QuerySet["Run"]):
         added = models.Value("".join(f"{stamp} {line}\n" for line in lines), models.TextField())
         return self.update(log=Concat("log", added), **fields)
 
-    def end(self, state: "Run.State", problem: str) -> bool:
+    def end(self, state: Run.State, problem: str) -> bool:
         """Those that are still open, without a candidate."""
         return bool(
             self.open().write([problem], state=state, problem=problem, ended=timezone.now())

@@ -25,7 +25,7 @@ MIN_AGREEMENT = 0.8  # among the corrections that a rule would cover
 # A model's slips lie among the statements that it was least sure of. A rule's corrections do not.
 SLIPS = 0.2
 
-Wording = tuple[str, ...]
+type Wording = tuple[str, ...]
 
 
 @dataclass(frozen=True)

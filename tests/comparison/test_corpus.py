@@ -21,7 +21,9 @@ MONEY_LAUNDERING = "eu/acts/32015L0849/02015L0849-"
 def test_real_versions_agree_with_the_answer_key(corpus, act, formats):
     compared = 0
     for pair in pairs(corpus):
-        if pair.new.parent.name == act and all(files := list(map(file_of, pair[:2], formats))):
+        if pair.new.parent.name == act and all(
+            files := list(map(file_of, pair[:2], formats, strict=True))
+        ):
             old, new = map(document, files)
             verdict = judge(pair, old, new, compare(old, new))
             assert (verdict.missed, verdict.false_alarms) == (set(), set()), pair.new.name

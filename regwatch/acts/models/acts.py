@@ -92,7 +92,7 @@ class Version(models.Model):
 
 
 class SnapshotManager(models.Manager["Snapshot"]):
-    def get_queryset(self) -> models.QuerySet["Snapshot"]:
+    def get_queryset(self) -> models.QuerySet[Snapshot]:
         return super().get_queryset().defer("compressed")
 
 

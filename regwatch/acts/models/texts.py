@@ -8,7 +8,7 @@ from django.db import models
 from regwatch.acts.models.acts import Act, Version
 from regwatch.law import document as law
 
-Place = dict[str, Any]
+type Place = dict[str, Any]
 
 # The words are the stored statement's; amendment marks and layout serve only to find changes.
 _ELSEWHERE = {"words", "lead_in", "closing", "amendments", "columns", "indent"}

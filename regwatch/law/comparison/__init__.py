@@ -14,7 +14,7 @@ from regwatch.law.comparison.provisions import Pair, identical, pair_provisions,
 from regwatch.law.comparison.statements import Pairing
 from regwatch.law.document import Document, Marks, Provision
 
-Place = tuple[str, int]  # a provision's id, and an index into its parts
+type Place = tuple[str, int]  # a provision's id, and an index into its parts
 
 
 def compare(old: Document, new: Document) -> Comparison:

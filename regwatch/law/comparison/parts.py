@@ -22,10 +22,10 @@ class Part:
     statement: Statement
     provision: Provision
     index: int
-    lead_ins: tuple["Part", ...]  # of the lists it stands in, outermost first
-    headings: tuple["Part", ...]  # that it stands under in an annex or schedule, outermost first
-    partner: "Part | None" = None
-    pieces: tuple["Part", ...] = ()  # of a split or merged sentence, itself included
+    lead_ins: tuple[Part, ...]  # of the lists it stands in, outermost first
+    headings: tuple[Part, ...]  # that it stands under in an annex or schedule, outermost first
+    partner: Part | None = None
+    pieces: tuple[Part, ...] = ()  # of a split or merged sentence, itself included
 
     @property
     def in_list(self) -> bool:

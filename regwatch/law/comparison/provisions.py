@@ -11,7 +11,7 @@ from regwatch.law.comparison.similarity import Gist, candidates, gist, likeness
 from regwatch.law.comparison.words import same
 from regwatch.law.document import Document, Provision
 
-Pair = tuple[Provision | None, Provision | None]
+type Pair = tuple[Provision | None, Provision | None]
 
 RENUMBERED = 0.7  # the likeness at which provisions with different numbers are one
 SAME_NUMBER = 0.1  # what keeping its number is worth, against a better likeness elsewhere

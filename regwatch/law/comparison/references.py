@@ -7,7 +7,7 @@ from itertools import islice, product
 from regwatch.law.comparison.mentions import ORDINAL, PATTERNS, PINPOINT, RANKS, Mention
 from regwatch.law.numerals import ROMAN
 
-Target = tuple[str, ...]
+type Target = tuple[str, ...]
 
 LABEL = re.compile(
     rf"{ORDINAL}|\(\w+\)|\b[A-Z]{{0,2}}\d[\w.]*|\b(?:[IVXL]+[A-Za-z]?|[A-Z])\b[.\d]*"

@@ -31,7 +31,7 @@ def setting_signals(old: Part, new: Part, stayed: bool) -> Iterator[Signal]:
 def set_alike(old: Provision, new: Provision) -> bool:
     """For two that have the same words: whether closing words and cells stand where they stood."""
     rows = ([part for part in provision.parts if part.columns] for provision in (old, new))
-    if any(map(_changed_columns, *rows)):
+    if any(map(_changed_columns, *rows, strict=False)):
         return False
     closings = {key(part.printed) for part in old.parts + new.parts if part.role is Role.CLOSING}
     if not closings:

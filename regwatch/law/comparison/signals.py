@@ -97,7 +97,7 @@ DESCRIBING = re.compile(r"(?:annual|(?:dai|week|month|quarter|year)ly|first .*)$
 LIMB = re.compile(r"(?:or|and) (?!unless|except)\w")
 
 
-Touched = dict[Mention, set[int]]  # with the hunks that touch each
+type Touched = dict[Mention, set[int]]  # with the hunks that touch each
 
 
 @dataclass

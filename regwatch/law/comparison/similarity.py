@@ -8,7 +8,7 @@ from rapidfuzz.distance import LCSseq
 
 from regwatch.law.comparison.words import FILLERS, WORD
 
-Gist = list[str]
+type Gist = list[str]
 
 STEM = 7  # letters: enough to tell words apart, and to lose most endings
 ALL_PAIRS = 400  # up to here, scoring every pair is cheaper than an index

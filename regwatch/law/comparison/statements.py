@@ -11,8 +11,8 @@ from regwatch.law.comparison.parts import Part, backbone, link, parts_of, unlink
 from regwatch.law.comparison.similarity import candidates, gist, likeness, overlap, shared
 from regwatch.law.document import Provision, Role
 
-Key = Callable[[Part], Hashable]
-Gap = tuple[list[Part], list[Part]]
+type Key = Callable[[Part], Hashable]
+type Gap = tuple[list[Part], list[Part]]
 
 # Surest first. The first needs no tokens, and settles most of any provision.
 KEYS: tuple[Key, ...] = (

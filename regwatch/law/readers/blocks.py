@@ -25,7 +25,7 @@ class Text:
     columns: str = ""
     indent: tuple[str, ...] = ()
 
-    def with_words(self, words: str) -> "Text":
+    def with_words(self, words: str) -> Text:
         scope = self.quoted, self.prospective, self.extent
         return Text(words, self.role, self.marks, *scope, self.columns, self.indent)
 
@@ -36,7 +36,7 @@ class Block:
 
     number: str = ""  # as printed: "1.", "(g)", "—"
     label: str = ""  # as cited: "1", "g"; empty where it cannot be cited
-    content: list["Block | Text"] = field(default_factory=list)
+    content: list[Block | Text] = field(default_factory=list)
 
 
 def tidy(text: str) -> str:

@@ -69,7 +69,7 @@ class Scope(NamedTuple):
     extent: str = ""
     repealed: bool = False
 
-    def within(self, element: Element) -> "Scope":
+    def within(self, element: Element) -> Scope:
         status, extent = element.get("Status"), element.get("RestrictExtent")
         if not status and not extent:
             return self

@@ -106,7 +106,7 @@ def nest(texts: list[Text]) -> list[Block | Text]:
     return root.content
 
 
-Levels = list[tuple[_Entry, _Number, Block]]
+type Levels = list[tuple[_Entry, _Number, Block]]
 
 
 def _repeats_paragraph(entry: _Entry, levels: Levels) -> bool:

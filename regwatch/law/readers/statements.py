@@ -10,8 +10,8 @@ from regwatch.law.document import Role, Statement
 from regwatch.law.readers.blocks import LONGEST_JOIN, Block, Text
 from regwatch.law.readers.sentences import split_sentences
 
-Content = list[Block | Text]
-Path = tuple[str, ...]
+type Content = list[Block | Text]
+type Path = tuple[str, ...]
 
 # A row this long is a page laid out as a table, and is easier to review sentence by sentence.
 LONG_ROW = 1000

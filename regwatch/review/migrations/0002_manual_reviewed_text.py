@@ -11,8 +11,9 @@ def find_texts(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
         entry = entries.filter(by=review.user.email, act=review.act.identifier).last()
         texts = review.version.snapshots.exclude(repeats=True).defer("compressed").order_by("pk")
         # In doubt the first, so that a re-issue is shown rather than missed.
-        review.snapshot = (entry and texts.filter(fetched__lte=entry.at).last()) or texts.first()
-        review.save()
+        if read := (entry and texts.filter(fetched__lte=entry.at).last()) or texts.first():
+            review.snapshot = read
+            review.save()
 
 
 class Migration(migrations.Migration):

@@ -15,7 +15,7 @@ from regwatch.sources.http import Http
 ALIASES = ("publications.europa.eu",)
 BATCH = 100  # acts in one query; a quiet check is two queries a batch
 
-Answers = dict[str, Checked | SourceError]
+type Answers = dict[str, Checked | SourceError]
 
 _ACCEPT = {
     Format.FORMEX: "application/zip;mtype=fmx4",

@@ -11,7 +11,7 @@ from regwatch.sources.errors import BadAnswer, NotFound, Transient
 from regwatch.sources.http import Http
 
 PATH = "/webapi/rdf/sparql"
-Row = dict[str, str]
+type Row = dict[str, str]
 
 _PREFIXES = """\
 PREFIX cdm: <http://publications.europa.eu/ontology/cdm#>

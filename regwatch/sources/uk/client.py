@@ -51,7 +51,7 @@ class Legislation:
             robots = RobotFileParser()
             try:
                 robots.parse(self._http.request("/robots.txt").body.decode("latin-1").splitlines())
-            except (NotFound, BadAnswer):
+            except NotFound, BadAnswer:
                 robots.parse([])
             delay = float(robots.crawl_delay(self._http.user_agent) or 0)
             self._http.interval = max(self._least_interval, delay)

@@ -44,13 +44,13 @@ class Marker:
     confirmed: datetime  # when it was last listed, or had its turn for a second opinion
 
     @classmethod
-    def read(cls, text: str) -> "Marker":
+    def read(cls, text: str) -> Marker:
         text, _, turn = text.partition(" @")
         time, *versions = text.split() or [BEGINNING.isoformat()]
         confirmed = datetime.fromisoformat(turn) if turn else BEGINNING
         return cls(datetime.fromisoformat(time), frozenset(versions), confirmed)
 
-    def after(self, entries: Iterable[Entry], versions: Iterable[str] = ()) -> "Marker":
+    def after(self, entries: Iterable[Entry], versions: Iterable[str] = ()) -> Marker:
         # One entry dated centuries ahead must not hide every later one.
         believable = datetime.now(UTC) + timedelta(days=1)
         times = [entry.at for entry in entries if entry.at < believable]

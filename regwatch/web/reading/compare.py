@@ -19,7 +19,7 @@ from regwatch.web.reading.versions import with_text
 PER_PAGE = 15
 
 
-def _not_too_large(file: UploadedFile) -> None:
+def _not_too_large(file: UploadedFile[bytes]) -> None:
     if (file.size or 0) > MAX_BYTES:
         raise forms.ValidationError(f"The file is larger than {MAX_BYTES // 10**6} MB.")
 

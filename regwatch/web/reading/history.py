@@ -87,7 +87,7 @@ def _keys(versions: list[Version], reports: list[Report], key: str, last: int) -
 
 def _changes(
     versions: list[Version], reports: list[Report], keys: dict[int, str]
-) -> "QuerySet[Change, int]":
+) -> QuerySet[Change, int]:
     """Ids of the provision's changes, those of the newest version first."""
     rank = {version.pk: at for at, version in enumerate(versions)}
     rows = ChangedProvision.objects.filter(report__in=reports, key__in=set(keys.values()))

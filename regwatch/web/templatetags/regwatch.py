@@ -1,7 +1,5 @@
 """Tags and filters that any page may use."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any

@@ -21,7 +21,7 @@ _HEADING = re.compile(r"(?:act )?(?:celex(?: n\w*\.?)?|identifier|id|url|link)",
 # A bullet or a number from a word processor's list, or Excel's ="..." for keeping text as text.
 _DECORATION = re.compile(r"^(?:[-*•·–]\s+|•|\d{1,4}[.)]\s+|=(?=\"))")
 
-Table = list[tuple[int, list[str]]]  # the rows that are not blank, with their line numbers
+type Table = list[tuple[int, list[str]]]  # the rows that are not blank, with their line numbers
 
 
 class UnreadableList(ValueError):
@@ -63,7 +63,7 @@ def read_watchlist(text: str) -> list[Row]:
     return rows
 
 
-Read = Callable[[str], tuple[str, str]]
+type Read = Callable[[str], tuple[str, str]]
 
 
 def _read(cell: str) -> tuple[str, str]:
