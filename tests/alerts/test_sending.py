@@ -107,7 +107,8 @@ def test_an_admin_can_give_up_on_a_refused_email(changed, admin, smtp, client):
     assert not Email.objects.failing() and trail()[-1].startswith("Gave up")
 
 
-def test_the_link_that_unsubscribes_travels_unencoded(changed, smtp):
+def test_the_link_that_unsubscribes_travels_unencoded(changed, smtp, settings):
+    settings.PUBLIC_URL = "https://regwatch.compliance.example.com"
     deliver_now()
     link = dict(smtp.messages[0].raw_items())["List-Unsubscribe"]
     assert link == f"<{unsubscribe_url(Email.objects.get())}>"

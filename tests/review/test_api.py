@@ -118,7 +118,7 @@ def test_queries_do_not_grow_with_the_data(amendment, reviewer):
 
 
 def test_the_limit_on_requests_from_both_sides(api, reader, reviewer, monkeypatch):
-    now, key = 1000.0, f"throttle_user_{reader.pk}"
+    now, key = 1000.0, f"throttle_user_pk_{reader.pk}"
     monkeypatch.setattr(PerPerson, "timer", lambda _: now)
     PerPerson.cache.clear()
     PerPerson.cache.set(key, [now] * 1199)

@@ -52,7 +52,7 @@ class Provider(BaseHTTPRequestHandler):
             },
             "/token": {
                 "access_token": "a",
-                "id_token": jwt.encode(token, KEY, "RS256", {"kid": "1"}),
+                "id_token": jwt.encode(token, jwt.Key.load(KEY, "RS256"), "RS256", {"kid": "1"}),
             },
             "/userinfo": claims,
             "/keys": {"keys": [key]},

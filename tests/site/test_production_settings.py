@@ -7,6 +7,7 @@ from pathlib import Path
 def test_djangos_deployment_checks_find_nothing(tmp_path):
     production = {
         "DJANGO_SETTINGS_MODULE": "regwatch.settings",
+        "EMAIL_URL": "smtp://127.0.0.1:9",
         "REGWATCH_HOME": str(tmp_path),
         "REGWATCH_URL": "https://regwatch.example.com",
     }

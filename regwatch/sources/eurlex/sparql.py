@@ -80,7 +80,9 @@ def _run(http: Http, query: str) -> tuple[list[Row], bool]:
     endpoint = _Endpoint(http)
     endpoint.setQuery(_PREFIXES + query)
     try:
-        result: Any = endpoint.queryAndConvert()
+        answer = endpoint.query()
+        with answer.response:
+            result: Any = answer.convert()
         rows = [
             {name: " ".join(cell["value"].split()) for name, cell in binding.items()}
             for binding in result["results"]["bindings"]
