@@ -35,9 +35,10 @@ def new_snapshot(data: bytes, document: law.Document | None = None, url: str = "
     return snapshot
 
 
-def document_of(snapshot: Snapshot) -> law.Document:
+def document_of(snapshot: Snapshot, *, accepted: bool = True) -> law.Document:
+    """Only an upload is stored unread, and so is not `accepted` until it has been compared."""
     kept = _documents.get(snapshot.sha256)
-    document = kept[0] if kept else read(snapshot.data)
+    document = kept[0] if kept else read(snapshot.data, accepted=accepted)
     _remember(snapshot, document)
     return document
 

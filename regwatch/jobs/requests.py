@@ -77,7 +77,7 @@ def compare_requested(report_id: int) -> None:
             (report.new_name, report.new_snapshot),
         ):
             try:
-                document_of(snapshot)
+                document_of(snapshot, accepted=report.kind != Report.Kind.UPLOAD)
             except UnreadableDocument as error:
                 raise UnreadableDocument(f"{name}: {error}") from error
         findings = Findings(report)

@@ -1,5 +1,6 @@
 """From a version's bytes to its reports, in whatever order versions arrive."""
 
+from collections import OrderedDict
 from contextvars import copy_context
 from itertools import pairwise
 from uuid import uuid4
@@ -10,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from regwatch import example
+from regwatch.acts import store
 from regwatch.acts.models import Event, Part, Provision, Snapshot, Statement, Version
 from regwatch.analysis.analyse import analyse
 from regwatch.jobs.ingest import ingest, version_for
@@ -28,7 +30,7 @@ from regwatch.jobs.runner import drain
 from regwatch.labels.models import Correction, Prediction
 from regwatch.labels.predictions import predict
 from regwatch.labels.registry import active_model
-from regwatch.law import read
+from regwatch.law import UnreadableDocument, read
 from regwatch.reports.building import Findings
 from regwatch.reports.labelling import relabel, relabel_statement
 from regwatch.reports.models import Report
@@ -268,3 +270,37 @@ def test_a_readers_request_writes_nothing_once_its_lease_is_lost(reader):
     for row in (version, upload, explanation):
         row.refresh_from_db()
     assert (version.tally, upload.state, explanation.words) == ({}, Report.State.WAITING, None)
+
+
+refused_endings = pytest.mark.parametrize(
+    "ending",
+    [
+        b"</body>Served from a cache.",
+        b"<div %b></div></body>" % b" ".join(b'a%d=""' % number for number in range(201)),
+    ],
+    ids=["text after the body", "201 attributes"],
+)
+
+
+@refused_endings
+def test_a_new_upload_is_held_to_every_check(ending, reader):
+    page = xhtml(ACT, NAMES[1], duties(7))
+    upload = request_upload("old", page.replace(b"</body>", ending), "new", page, reader)
+    drain(compare_requested)
+    upload.refresh_from_db()
+    assert upload.state == Report.State.FAILED and upload.problem.startswith("old: ")
+
+
+@refused_endings
+def test_a_page_that_an_earlier_release_stored_is_still_reported_on(ending, monkeypatch):
+    old, new = (
+        xhtml(ACT, name, duties(count)) for name, count in zip(NAMES[1:3], (2, 3), strict=True)
+    )
+    stored = old.replace(b"</body>", ending)
+    with pytest.raises(UnreadableDocument):
+        read(stored)
+    ingest(version_for(read(old)), stored, read(old))
+    monkeypatch.setattr(store, "_documents", OrderedDict())  # as after a restart
+    arrive(new)
+    assert spans(Report.objects.current()) == [(NAMES[1], NAMES[2])]
+    assert Report.objects.get().changes.count() == 2  # a time limit, and a new duty

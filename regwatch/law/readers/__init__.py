@@ -19,11 +19,15 @@ _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 _FIRST_TAG = re.compile(rb"<([A-Za-z]+)")
 
 
-def read(data: bytes) -> Document:
-    """Reads Formex (XML or zip), EUR-Lex (X)HTML or CLML; raises UnreadableDocument otherwise."""
+def read(data: bytes, *, accepted: bool = False) -> Document:
+    """Reads Formex (XML or zip), EUR-Lex (X)HTML or CLML; raises UnreadableDocument otherwise.
+
+    `accepted` is for bytes that some release has read before. They are spared the checks that
+    0.1.0 did not make, since what is stored must stay readable.
+    """
     check_size(len(data))
     with _collector_paused():
-        document = _read_any(data)
+        document = _read_any(data, accepted)
     bare = all(provision.id in ("title", "final") for provision in document.provisions)
     if bare and not document.repealed and not (document.partial and document.provisions):
         raise UnreadableDocument("the file holds no provisions")
@@ -61,7 +65,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _read_any(data: bytes) -> Document:
+def _read_any(data: bytes, accepted: bool) -> Document:
     if data.startswith(b"PK"):
         files = unzip(data)
         check_elements(b"".join(files))
@@ -77,7 +81,7 @@ def _read_any(data: bytes) -> Document:
         raise UnreadableDocument("the file is not XML, HTML or a zip of Formex")
     first_tag = _FIRST_TAG.search(opening)
     if first_tag and first_tag[1].lower() in (b"html", b"head", b"body"):
-        return read_html(data)
+        return read_html(data, accepted)
     root = parse_xml(data)
     if local_name(root) == "Legislation":
         return read_clml(root)

@@ -27,12 +27,12 @@ _AFTER_THE_END = "body[1]/following::text()[normalize-space()][not(parent::scrip
 _OPENINGS = (Kind.ARTICLE, Kind.DIVISION, Kind.ANNEX)
 
 
-def read_html(data: bytes) -> Document:
-    page = parse_html(data)
+def read_html(data: bytes, accepted: bool) -> Document:
+    page = parse_html(data, accepted)
     # The portal wraps the act in its own menus.
     holders = page.xpath("//*[@id='document1' or @id='textTabContent' or @id='TexteOnly']")
     body = holders[-1] if holders else page.find("body")
-    if not holders and page.xpath(_AFTER_THE_END):
+    if not accepted and not holders and page.xpath(_AFTER_THE_END):
         raise UnreadableDocument("the page is damaged: it has text after the end of its body")
     reader = HtmlLines()
     if body is not None:

@@ -101,7 +101,7 @@ def parse_xml(data: bytes) -> Element:
     return root
 
 
-def parse_html(data: bytes) -> Element:
+def parse_html(data: bytes, accepted: bool) -> Element:
     """Parses leniently, as a browser's saved copy is not XML, but never lets text go missing."""
     check_elements(data)
     if b"</html" not in data.rstrip()[-2000:].lower():
@@ -110,8 +110,9 @@ def parse_html(data: bytes) -> Element:
         data.decode()
     except UnicodeDecodeError as error:
         raise UnreadableDocument("the page is not in UTF-8: save it again as UTF-8") from error
-    counter: Any = _AttributeCount()  # the stubs want every callback, and each would cost time
-    etree.fromstring(data, etree.HTMLParser(encoding="utf-8", target=counter))
+    if not accepted:
+        counter: Any = _AttributeCount()  # the stubs want every callback, and each would cost time
+        etree.fromstring(data, etree.HTMLParser(encoding="utf-8", target=counter))
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False)
     root = etree.fromstring(data.removeprefix(BOM_UTF8), parser)
     if fatal := parser.error_log.filter_from_fatals():
