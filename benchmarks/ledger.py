@@ -22,7 +22,9 @@ class Ledger:
         if url := self._installation.environment.get("DATABASE_URL"):
             database = psycopg2.connect(url)
         else:
-            database = sqlite3.connect(self._installation.folder / "home/regwatch.sqlite3", 30)
+            database = sqlite3.connect(
+                self._installation.folder / "home/regwatch.sqlite3", timeout=30
+            )
         self._database = self._installation.enter_context(closing(database))
 
     def sql(self, statement):
