@@ -66,8 +66,12 @@ def copy_act(act_id, numbers):
 
 
 def add_copies(copies):
+    from django.db import connection
+
     from regwatch.acts.models import Act
 
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("ANALYZE")  # in case this server has autovacuum off
     originals = list(Act.objects.exclude(identifier__contains="(copy").values_list("pk", flat=True))
     first = Act.objects.count() // len(originals)
     collect_seldom()
