@@ -25,7 +25,7 @@ __all__ = [
 SHIPPED = Path(__file__).with_name("shipped")
 
 
-def load(path: str | PathLike[str] | None = None) -> "Model":
+def load(path: str | PathLike[str] | None = None) -> Model:
     """The model in a folder, by default the shipped one. Raises DamagedModel."""
     from classifier.model import Model
 

@@ -57,6 +57,7 @@ class Settings:
     temperature: float = 1.0  # divides the scores, to match targets that were softened by as much
     seed: int = 0
     vector_rate: float = 1.0  # the word vectors' learning rate, as a share of the other weights'
+    skim: float = 0.0  # the share of statements already learnt that an epoch passes over
 
 
 _CNN, _ATTENTION = Layer("cnn", 48, 0.1), Layer("attention", 80)

@@ -93,7 +93,7 @@ def _json(lines: list[str]) -> Iterator[Record]:
             continue
         try:
             yield number, {_column(name): value for name, value in json.loads(line).items()}
-        except (ValueError, AttributeError, RecursionError):
+        except ValueError, AttributeError, RecursionError:
             yield number, "it is not a JSON object."
 
 

@@ -1,77 +1,90 @@
-"""How the shipped model is made: large transformers teach one small student."""
+"""How the shipped model is made: two models learn the labels, and one then learns from both."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
+import torch
+
 from classifier import folder
 from classifier.checks import check_set
-from classifier.config import COMBINED, Chain, Layer, Settings, Transformer, Vectors
+from classifier.config import COMBINED, TUNED_FUSION, Chain, Layer, Settings, Vectors
 from classifier.dataset import Dataset
 from classifier.distillation import Ensemble, distil
-from classifier.examples import Example
+from classifier.gensim_build import require_gensim
 from classifier.invented import invented_examples
 from classifier.model import Model
+from classifier.prediction import DUTIES, LABELS
 from classifier.text import key
 from classifier.training import Report, train
 from classifier.variations import Variations
 from classifier.vectors import Table, general_vectors, legal_vectors
 
-STUDENT = replace(COMBINED, layers=(Layer("bilstm", 64, 0.1), Layer("bilstm", 64)))
+SURE = 0.97  # a statement that the teachers are surer of has little to teach
+LEAN = 0.4  # added to the duties' scores: a duty overlooked costs more than one imagined
+
+DEEP_COMBINED = replace(COMBINED, layers=(Layer("bilstm", 64, 0.1), Layer("bilstm", 64)))
+DEEP_FUSION = replace(
+    TUNED_FUSION,
+    layers=(
+        Layer("cnn", 200, 0.2),
+        Layer("attention", 32),
+        Layer("bilstm", 100, 0.1),
+        Layer("bilstm", 100),
+    ),
+    hidden=128,
+)
+_LEARNING = Settings(
+    epochs=7, batch_size=64, negate=0.1, lengthen=0.002, vector_rate=0.25, skim=0.85
+)
 
 
 @dataclass(frozen=True)
 class Recipe:
     general_vectors: str = "google-bert/bert-base-uncased"
-    teacher: Transformer = Transformer("FacebookAI/roberta-base", depth=10)
-    teachers: int = 3  # they differ by seed
-    teacher_settings: Settings = Settings(epochs=3, batch_size=64)
-    variations: int = 1_200_000
-    student: Chain = STUDENT
-    settings: Settings = Settings(
-        epochs=6, batch_size=512, learning_rate=4e-3, lengthen=0.002, vector_rate=0.5
+    teachers: tuple[tuple[Chain, Settings], ...] = (  # the first goes on as the student
+        (DEEP_FUSION, replace(_LEARNING, learning_rate=3e-3, seed=1)),
+        (DEEP_COMBINED, replace(_LEARNING, learning_rate=4e-3)),
     )
-
-
-# For a machine without a GPU, on which the teachers would take days.
-UNTAUGHT = Recipe(
-    teachers=0,
-    settings=Settings(
-        epochs=5, batch_size=64, learning_rate=3e-3, negate=0.15, lengthen=0.004, vector_rate=0.25
-    ),
-)
+    variations: int = 200_000
+    settings: Settings = replace(_LEARNING, epochs=3, batch_size=96, learning_rate=1.5e-3)
 
 
 def rebuild(
     dataset: Dataset, work: Path, recipe: Recipe = Recipe(), progress: Report | None = None
 ) -> Model:
     """Finished teachers are kept in `work`, so an interrupted run need not train them again."""
+    require_gensim()
     lessons = [*dataset.train, *invented_examples()]
     vectors: dict[Vectors, Table] = {
         "general": general_vectors(recipe.general_vectors),
         "legal": legal_vectors(dataset.unlabelled),
         "phrase": legal_vectors(dataset.unlabelled, phrases=True),
     }
-    if recipe.teachers:
-        seeds = range(recipe.teachers)
-        teachers = Ensemble([_teacher(recipe, seed, lessons, work, progress) for seed in seeds])
-        labelled = [example.text for example in lessons]
-        # The labelled statements are the harder ones, so they are varied more often.
-        sources = [*labelled, *labelled, *dataset.unlabelled]
-        variations = Variations(sources, [vectors["general"], vectors["legal"]])
-        distinct = dict.fromkeys(map(key, [*labelled, *dataset.unlabelled]))
-        lessons += distil([*distinct, *variations.draw(recipe.variations, Random(0))], teachers)
-    student = train(recipe.student, lessons, recipe.settings, vectors=vectors, progress=progress)
+    teachers = []
+    for number, (chain, settings) in enumerate(recipe.teachers):
+        path = work / f"teacher-{number}"
+        if not (path / folder.CHECKSUMS).exists():
+            teacher = train(chain, lessons, settings, vectors=vectors, progress=progress)
+            teacher.calibrated(dataset.calibration).save(path)
+        teachers.append(Model.load(path))
+
+    labelled = [example.text for example in lessons]
+    # The labelled statements are the harder ones, so they are varied more often.
+    sources = [*labelled, *labelled, *dataset.unlabelled]
+    variations = Variations(sources, [vectors["general"], vectors["legal"]])
+    texts = [*dataset.unlabelled, *variations.draw(recipe.variations, Random(0))]
+    unseen = sorted(set(map(key, texts)) - set(map(key, labelled)))
+    lessons += (e for e in distil(unseen, Ensemble(teachers)) if max(e.target) < SURE)
+
+    student = train(teachers[0], lessons, recipe.settings, progress=progress)
+    _lean_to_duties(student)
     return student.calibrated(dataset.calibration).scored(
         test=dataset.test, test_random=dataset.examples("test", "random"), checks=check_set()
     )
 
 
-def _teacher(
-    recipe: Recipe, seed: int, lessons: list[Example], work: Path, progress: Report | None
-) -> Model:
-    path = work / f"teacher-{seed}"
-    if not (path / folder.CHECKSUMS).exists():
-        settings = replace(recipe.teacher_settings, seed=seed)
-        train(recipe.teacher, lessons, settings, progress=progress).save(path)
-    return Model.load(path)
+def _lean_to_duties(model: Model) -> None:
+    *_, bias = model.network.get_submodule("head").parameters()
+    lean = torch.tensor([LEAN * (label in DUTIES) for label in LABELS])
+    bias.data = (bias.data + lean).half().float()  # as it will be saved

@@ -1,8 +1,8 @@
-"""Changing the mix of training examples: under-sampling, negation and long conditions."""
+"""Changing the mix of training examples: under-sampling, negation, long conditions, skimming."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -65,4 +65,15 @@ def resampled(examples: Sequence[Example], settings: Settings, random: Random) -
         *(undersampled(examples, random) if settings.undersample else examples),
         *random.sample(negated, round(settings.negate * len(negated))),
         *(lengthened(examples, longer, random) if longer else []),
+    ]
+
+
+def skimmed(
+    examples: Sequence[Example], learnt: Container[str], share: float, random: Random
+) -> list[Example]:
+    """Without that share of the learnt texts. The rest weigh more, which keeps the mix fair."""
+    return [
+        replace(e, weight=e.weight / (1 - share)) if e.text in learnt else e
+        for e in examples
+        if e.text not in learnt or random.random() >= share
     ]

@@ -17,11 +17,12 @@ from classifier.config import Architecture, Chain, Settings
 from classifier.examples import Example
 from classifier.model import Model
 from classifier.network import Ids, Network, best_device, low_precision
-from classifier.sampling import resampled
+from classifier.sampling import resampled, skimmed
 from classifier.text import has_words, tokens
 from classifier.vectors import Tables
 
 BETAS = (0.9, 0.99)
+LEARNT = 0.03  # a statement whose loss is below this has little left to teach
 WARM_UP = 0.06  # the share of training in which the learning rate rises; it then falls to nothing
 
 
@@ -138,10 +139,11 @@ def _fit(
     random, device = Random(settings.seed), network.device
     rate = settings.learning_rate or network.learning_rate
     optimiser = _Optimiser(network, settings.vector_rate)
+    learnt: set[str] = set()
     best_f1, best_epoch, best_weights = -1.0, 0, None
     for epoch in range(1, settings.epochs + 1):
         network.train(settings.dropout)
-        rows = resampled(examples, settings, random)
+        rows = skimmed(resampled(examples, settings, random), learnt, settings.skim, random)
         batches = _batches([len(encode(e.text)) for e in rows], settings.batch_size, random)
         total = 0.0
         for step, places in enumerate(batches, 1):
@@ -153,6 +155,9 @@ def _fit(
             mean = (losses * torch.tensor([e.weight for e in batch], device=device)).mean()
             optimiser.step(mean, rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP)))
             total += mean.item()
+            if settings.skim:
+                for example, value in zip(batch, losses.tolist(), strict=True):
+                    (learnt.add if value < LEARNT else learnt.discard)(example.text)
             report(Progress(done, epoch, total / step))
         f1 = Model(network).score(tuning).macro_f1 if tuning else None
         report(Progress(epoch / settings.epochs, epoch, total / len(batches), f1))

@@ -56,18 +56,13 @@ def build(acts: Path | None, output: Path | None) -> None:
 @click.argument("output", type=_NEW_FOLDER)
 @click.option("--dataset", type=_FOLDER, help="By default, dataset in the home.")
 @click.option("--work", type=_NEW_FOLDER, help="Keep finished teachers here, and reuse them.")
-@click.option("--no-teachers", is_flag=True, help="Learn from the labels alone. Needs no GPU.")
-def train(output: Path, dataset: Path | None, work: Path | None, no_teachers: bool) -> None:
+def train(output: Path, dataset: Path | None, work: Path | None) -> None:
     """Train a model as the shipped one was trained, into the folder OUTPUT."""
     from classifier.dataset import Dataset
-    from classifier.network import best_device
-    from classifier.recipe import UNTAUGHT, Recipe, rebuild
+    from classifier.recipe import rebuild
 
-    data, recipe = Dataset.read(_in_home(dataset)), UNTAUGHT if no_teachers else Recipe()
-    if recipe.teachers and best_device().type == "cpu":
-        say("There is no GPU, so this will take days. --no-teachers takes about an hour.", err=True)
     with TemporaryDirectory() as scratch:
-        model = rebuild(data, work or Path(scratch), recipe)
+        model = rebuild(Dataset.read(_in_home(dataset)), work or Path(scratch))
     model.save(output)
     click.echo(f"{model.name}: macro-F1 {model.scores['test']['macro_f1']:.3f} on the test acts.")
 

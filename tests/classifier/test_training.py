@@ -15,8 +15,9 @@ from classifier.distillation import Ensemble, distil
 from classifier.examples import Example, merge
 from classifier.invented import invented_examples
 from classifier.overlap import NearCopies
+from classifier.prediction import DUTIES, LABELS
 from classifier.recipe import Recipe, rebuild
-from classifier.sampling import negations, resampled
+from classifier.sampling import negations, resampled, skimmed
 from classifier.training import loss, train
 from classifier.variations import Variations
 from classifier.vectors import general_vectors, legal_vectors
@@ -205,6 +206,17 @@ def test_no_invented_statement_repeats_the_check_set():
     assert [e.text for e in invented if e.text in checks] == []
 
 
+def test_skimming_passes_over_learnt_statements_and_keeps_their_weight():
+    examples = toy() * 20
+    learnt = {e.text for e in examples if e.label == "obligation"}
+    kept = skimmed(examples, learnt, 0.75, Random(0))
+    assert {e.text for e in examples} - learnt == {e.text for e in kept if e.weight == 1}
+        e for e in examples if e.text not in learnt
+    ]
+    weights = [e.weight for e in kept if e.text in learnt]
+    assert set(weights) == {4} and sum(weights) == pytest.approx(20 * len(learnt), rel=0.2)
+
+
 def test_the_recipe_runs_end_to_end_and_resumes_to_the_same_model(encoder, tmp_path, monkeypatch):
     monkeypatch.setattr("classifier.recipe.invented_examples", list)
     parts = {"train": toy(), "tuning": UNSEEN, "calibration": toy(), "test": UNSEEN}
@@ -213,11 +225,14 @@ def test_the_recipe_runs_end_to_end_and_resumes_to_the_same_model(encoder, tmp_p
         for part, examples in parts.items()
         for e in examples
     ]
-    teacher = Transformer(encoder, depth=1)
-    recipe = Recipe(encoder, teacher, 1, replace(QUICK, learning_rate=0.01), 50, TINY, QUICK)
-    model = rebuild(Dataset(records, TEXTS), tmp_path, recipe)
+    data, recipe = Dataset(records, TEXTS), Recipe(encoder, ((TINY, QUICK),), 50, QUICK)
+    model = rebuild(data, tmp_path, recipe)
     assert model.scores["test"]["macro_f1"] > 0.8 and model.calibration.examples == len(TEXTS)
-    without_teacher = replace(recipe, teacher=Transformer(str(tmp_path / "gone")))
-    assert rebuild(Dataset(records, TEXTS), tmp_path, without_teacher).name == model.name
-    untaught = rebuild(Dataset(records, TEXTS), tmp_path, replace(without_teacher, teachers=0))
-    assert untaught.name != model.name and untaught.scores["test"]["macro_f1"] > 0.8
+    other_seed = replace(recipe, teachers=((TINY, replace(QUICK, seed=1)),))
+    assert rebuild(data, tmp_path, other_seed).name == model.name
+
+    monkeypatch.setattr("classifier.recipe.LEAN", 0.0)
+    leaning = model.logits(TEXTS[:1]) - rebuild(data, tmp_path, recipe).logits(TEXTS[:1])
+    assert [label for label, more in zip(LABELS, leaning[0], strict=True) if more > 0.3] == [
+        *DUTIES
+    ]

@@ -1,5 +1,4 @@
 import re
-import sys
 
 import pytest
 from click.testing import CliRunner
@@ -107,14 +106,6 @@ def test_the_commands_say_how_many_labels_they_found(folder, monkeypatch):
     assert "Carried 2 of 2" in CliRunner().invoke(command, arguments).output
     monkeypatch.undo()
     assert catalogue.entries(listing) == ENTRIES
-
-
-def test_training_without_a_gpu_warns_and_goes_on(tmp_path, monkeypatch):
-    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
-    monkeypatch.setattr(Dataset, "read", lambda folder: None)
-    monkeypatch.setattr("classifier.recipe.rebuild", lambda *_: sys.exit(7))
-    result = CliRunner().invoke(command, ["train", str(tmp_path / "model"), "--dataset", tmp_path])
-    assert result.stderr.startswith("There is no GPU") and result.exit_code == 7
 
 
 def test_the_kept_labels_hold_no_text_and_every_part_has_every_label():
