@@ -17,6 +17,7 @@ from pathlib import Path
 import classifier
 from benchmarks.latency import largest_step
 from benchmarks.pages import signed_in
+from regwatch.garbage import collect_seldom
 from regwatch.home import open_home
 from regwatch.law import compare, read, snapshot_of
 
@@ -137,6 +138,7 @@ def emails(report, user):
 def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ["REGWATCH_HOME"] = home
+        collect_seldom()
         open_home()
         from regwatch.accounts.links import add_person
 

@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from regwatch.garbage import collect_seldom
 from regwatch.home import open_home
 from regwatch.law import read, snapshot_of
 
@@ -69,6 +70,7 @@ def command(*arguments):
 def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ["REGWATCH_HOME"] = home
+        collect_seldom()
         open_home()
         from regwatch.accounts.links import add_person
 

@@ -20,6 +20,7 @@ from contextlib import contextmanager
 import requests
 
 from benchmarks.memory import has_torch, peak
+from regwatch.garbage import collect_seldom
 from regwatch.home import open_home
 from tests.smtp import spare_port
 
@@ -194,6 +195,7 @@ def main():
     parser.add_argument("--memory", action="store_true")
     options = parser.parse_args()
     os.environ["REGWATCH_HOME"] = options.home
+    collect_seldom()
     open_home()
     from benchmarks.latency import command
     from benchmarks.team import team
