@@ -211,8 +211,6 @@ def test_skimming_passes_over_learnt_statements_and_keeps_their_weight():
     learnt = {e.text for e in examples if e.label == "obligation"}
     kept = skimmed(examples, learnt, 0.75, Random(0))
     assert {e.text for e in examples} - learnt == {e.text for e in kept if e.weight == 1}
-        e for e in examples if e.text not in learnt
-    ]
     weights = [e.weight for e in kept if e.text in learnt]
     assert set(weights) == {4} and sum(weights) == pytest.approx(20 * len(learnt), rel=0.2)
 

@@ -9,10 +9,10 @@ import requests
 
 from classifier import load
 from tests.processes import ADMIN, Installation, eventually
-from tests.releases.write_home import CONTROL, NOTE
+from tests.releases.write_home import CONTROL, NOTE, UPLOADED
 
 
-@pytest.mark.parametrize("release", ["0.1.0"])
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
 def test_a_home_and_a_model_written_by_a_release_open_whole(release, tmp_path):
     with tarfile.open(Path(__file__).with_name(f"{release}.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
@@ -39,6 +39,9 @@ def test_a_home_and_a_model_written_by_a_release_open_whole(release, tmp_path):
         assert NOTE in text("/audit/")
         assert CONTROL in text("/acts/1/register/")
         assert "not sent" in text("/alerts/1/").lower()
+        if release != "0.1.0":
+            assert UPLOADED in text("/reports/7/")
+            assert "/acts/1/since-review/" in text("/acts/1/")
 
         # The shipped model is new to this home, and must not replace the team’s own.
         regwatch.run("poll")

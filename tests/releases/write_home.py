@@ -8,12 +8,13 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from regwatch import __version__
+from regwatch import __version__, example
 from regwatch.home import open_home
 from tests.processes import ADMIN
 
 NOTE = "Told the operations team."
 CONTROL = "CTRL-7"
+UPLOADED = "draft.xml"
 
 
 def fill(model_folder):
@@ -23,10 +24,12 @@ def fill(model_folder):
     from regwatch.jobs.deliver import deliver_now
     from regwatch.jobs.example import load_example
     from regwatch.jobs.report import report
+    from regwatch.jobs.requests import compare_requested, request_upload
     from regwatch.jobs.runner import drain
     from regwatch.labels import registry
     from regwatch.labels.models import TrainedModel
     from regwatch.reports.models import Change
+    from regwatch.review.bookmarks import mark_reviewed
     from regwatch.review.models import Duty
     from regwatch.review.register import enter, register_of
     from regwatch.review.triage import decide
@@ -50,6 +53,10 @@ def fill(model_folder):
     register_of(Act.objects.earliest("pk"))
     duty = Duty.objects.earliest("pk")
     enter({duty.pk: duty.revision}, {"control": CONTROL}, admin)
+    mark_reviewed(Version.objects.earliest("pk").text_from, admin)
+    old, new, *_ = example.uk_versions().values()
+    request_upload("current.xml", old, UPLOADED, new, admin)
+    drain(compare_requested)
 
 
 def main():
