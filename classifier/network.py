@@ -1,5 +1,6 @@
 """What training and prediction ask of any network."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -13,6 +14,10 @@ from classifier.config import Architecture
 
 Ids = NDArray[np.int64]  # a row for each token, a column for each of the network's vocabularies
 BATCH_TOKENS = {"cpu": 2048, "cuda": 32_768}  # few enough for a processor's cache; a GPU wants more
+
+# oneDNN would keep code for a thousand shapes of batch, which seldom recur. Scattered through the
+# heap, it stops freed memory from being used again, and a worker grows by hundreds of megabytes.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4")
 
 
 class Network(nn.Module, ABC):
