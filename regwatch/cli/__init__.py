@@ -1,5 +1,6 @@
 """The `regwatch` command. Each module here is one subcommand, with its heavy imports deferred."""
 
+import gc
 import importlib
 import logging
 import os
@@ -59,6 +60,8 @@ def main() -> None:
         if os.environ.get("REGWATCH_TRACEBACK"):
             raise
         _fail(str(error) or type(error).__name__, 1)
+    finally:
+        gc.freeze()  # or the interpreter would search Django and torch for garbage as it ends
 
 
 def _fail(message: str, status: int) -> None:

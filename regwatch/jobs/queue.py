@@ -12,12 +12,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
-from celery.exceptions import OperationalError
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from regwatch.celery import app
 from regwatch.jobs.models import Job
 
 logger = logging.getLogger(__name__)
@@ -110,6 +108,10 @@ def commit() -> Iterator[None]:
 
 
 def nudge(queue: str) -> None:
+    from celery.exceptions import OperationalError  # slow to import, and most commands need none
+
+    from regwatch.celery import app
+
     try:
         with app.connection_for_write(transport_options={"max_retries": 0}) as broker:
             app.send_task(
