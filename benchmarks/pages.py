@@ -178,8 +178,12 @@ def memory(people):
     hardest = list(hardest_pages().values())
     with serving(people) as (server, get), ThreadPoolExecutor(8) as pool:
         for seed in range(ROUNDS):
-            urls = [*everyday_pages(random.Random(seed)), *hardest]
-            assert {status for _, status in pool.map(get, urls, range(len(urls)))} == {200}
+            urls = list(everyday_pages(random.Random(seed)))
+            readers = [*range(len(urls)), *[0] * len(hardest)]  # some are for the admin alone
+            urls += hardest
+            answers = zip(urls, pool.map(get, urls, readers), strict=True)
+            failed = {url: status for url, (_, status) in answers if status != 200}
+            assert not failed, failed
             print(f"{len(urls)} requests: peak {peak(server)} MB", flush=True)
         for suffix in (".csv", ".html", ".xlsx", ".docx"):
             ms, status = get(f"{hardest[0]}export{suffix}")
