@@ -62,10 +62,11 @@ def change_values(
 
 
 def report_value(report: Report) -> analysis.Report:
-    rows = list(report.changes.all())
     changes = defaultdict(list)
-    for row, value in zip(rows, change_values(rows), strict=True):
-        changes[row.provision_id].append(value)
+    # A few at a time, since the rows take more memory than the values made from them.
+    for rows in batches(report.changes.iterator(), 1000):
+        for row, value in zip(rows, change_values(rows), strict=True):
+            changes[row.provision_id].append(value)
     return analysis.Report(
         act=report.act.identifier if report.act else "",
         title=report.title,

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from xlsxwriter import Workbook
@@ -62,14 +62,17 @@ def table(
         return workbook({"regwatch": Table(header, rows, printed, footer)})
     if suffix != ".csv":
         raise ValueError(f"A table is exported as .xlsx or .csv, not as {suffix!r}.")
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_csv_cell, row) for row in (header, *rows))
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel guesses another encoding
+    data = io.BytesIO()
+    # Without the mark, Excel guesses another encoding.
+    with io.TextIOWrapper(data, "utf-8-sig", newline="") as text:
+        csv.writer(text).writerows(map(_csv_cell, row) for row in chain([header], rows))
+        text.flush()
+        return data.getvalue()
 
 
 def workbook(sheets: Mapping[str, Table]) -> bytes:
     data = io.BytesIO()
-    with Workbook(data, {"in_memory": True, "remove_timezone": True}) as book:
+    with Workbook(data, {"remove_timezone": True}) as book:
         styles = {key: book.add_format({"valign": "top", **style}) for key, style in STYLES.items()}
         for name, content in sheets.items():
             _fill(book.add_worksheet(name), content, styles)
