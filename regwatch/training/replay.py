@@ -25,7 +25,7 @@ CORRECTED = 1 / 30  # few corrections are repeated until they are this share of 
 MOST_REPEATS = 8
 LONGEST = 100  # words; longer statements cost more than they teach
 LEAD = 5.0  # the least by which a corrected label's score is to beat the next
-RATE = 1 / 7  # of what the architecture takes from scratch; more disturbs other labels
+RATE = 1 / 3  # of what the architecture takes when it learns from scratch
 
 # A sure answer constrains a network little until it is softened. Without dropout, the replay then
 # pulls on nothing that the corrections have not moved, and the parent's calibration still holds.
