@@ -49,11 +49,14 @@ MAILERS = {
     "default": _smtp if MAIL_HOST else {"BACKEND": "django.core.mail.backends.dummy.EmailBackend"}
 }
 
+_site = (urlsplit(PUBLIC_URL).hostname or "").rstrip(".")
+_domain = _site if _site and ":" not in _site else "localhost"  # an IPv6 address is no domain
 # Hosted mail servers mostly refuse any sender but the account's own.
-_sender = _user if "@" in _user else f"regwatch@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
+_sender = _user if "@" in _user else f"regwatch@{_domain}"
 _from = text("REGWATCH_EMAIL_FROM", f"regwatch <{_sender}>")
 _name, _address = parseaddr(_from)
-if "@" not in _address:
+# A colon outside quotes starts a group of addresses, which Django would refuse at every email.
+if "@" not in _address or _address.endswith(".") or ":" in _from.rpartition('"')[2]:
     raise ImproperlyConfigured("REGWATCH_EMAIL_FROM must look like alerts@example.com")
 # Django refuses a name such as Smith & Co. unless it is quoted.
 DEFAULT_FROM_EMAIL = f'"{quote(_name)}" <{_address}>' if "." in _name else _from

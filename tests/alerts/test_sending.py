@@ -124,6 +124,12 @@ def test_the_sender_may_be_named_as_a_firm_is(changed, smtp, settings, name):
     assert (sender.display_name, sender.addr_spec) == (name, "alerts@example.com")
 
 
+@pytest.mark.parametrize("sender", ["alerts", "Legal: alerts <a@example.com>", "a@example.com."])
+def test_a_sender_that_could_never_send_is_refused_at_the_start(sender):
+    with pytest.raises(ImproperlyConfigured, match="REGWATCH_EMAIL_FROM"):
+        settings_under("mail", REGWATCH_EMAIL_FROM=sender)
+
+
 def test_a_wrong_password_loses_nothing(changed, smtp, settings):
     def check(server, session, envelope, mechanism, login):
         return AuthResult(success=login.password == b"right", handled=False)
